@@ -1,0 +1,173 @@
+"""K-means clustering, with restarts, and the distortion curve for choosing K."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core_ml.arrays import as_labels, as_matrix, centre, check_count, check_number, row_blocks, squared_norms
+from core_ml.base import Estimator
+
+
+def closest_centroids(X: ArrayLike, centroids: ArrayLike) -> np.ndarray:
+    """The cluster assignment step: return the index of each example's nearest centroid."""
+    centroids, origin = centre(as_matrix(centroids, name="centroids"))
+    return _assign(_with_ones(as_matrix(X, len(origin)) - origin), centroids)
+
+
+def move_centroids(X: ArrayLike, labels: ArrayLike, k: int) -> np.ndarray:
+    """The move step: return each cluster's mean. An empty cluster restarts at the example furthest from its own."""
+    points = _with_ones(as_matrix(X))
+    labels = as_labels(labels, len(points), "labels")
+    if labels.dtype.kind not in "iu" or labels.min() < 0 or labels.max() >= k:
+        raise ValueError(f"labels must be whole numbers from 0 to {k - 1}")
+    return _means(_totals(points, labels, k), points, labels)
+
+
+def distortion(X: ArrayLike, centroids: ArrayLike, labels: ArrayLike) -> float:
+    """Return the cost J: the mean squared distance from each example to the centroid that it is assigned to."""
+    X = as_matrix(X)
+    centroids = as_matrix(centroids, X.shape[1], "centroids")
+    return float(_residuals(X, centroids, as_labels(labels, len(X), "labels")).mean())
+
+
+@dataclass(eq=False)
+class KMeans(Estimator):
+    """Minimises the distortion, (1/m) Σ‖x - its centroid‖², keeping the best of `n_init` runs.
+
+    `init` is "random" (the course's: K of the examples), "k-means++" (examples drawn far apart, which needs fewer
+    restarts), or the centroids for a single run. A run ends when no example changes cluster, or when the centroids'
+    squared moves add up to less than `tol` times the features' mean variance.
+
+    Learns `cluster_centers_` (K, n), `labels_` (m,), `distortion_` and `n_iter_`.
+    """
+
+    n_clusters: int = 8
+    n_init: int = 10
+    init: Literal["k-means++", "random"] | ArrayLike = "k-means++"
+    max_iter: int = 300
+    tol: float = 1e-4
+    seed: int = 0
+
+    def fit(self, X: ArrayLike) -> Self:
+        """Cluster the rows of `X`."""
+        X, origin = centre(as_matrix(X))  # distances from dot products lose digits far from the origin
+        check_count("n_clusters", self.n_clusters, most=len(X))
+        check_count("n_init", self.n_init)
+        check_count("max_iter", self.max_iter)
+        check_number("tol", self.tol, zero=True)
+        points, least_move = _with_ones(X), self.tol * float(np.vdot(X, X)) / X.size
+        runs = (_lloyd(points, start, self.max_iter, least_move) for start in self._starts(X, origin))
+        self.distortion_, centroids, self.labels_, self.n_iter_ = min(runs, key=lambda run: run.distortion)
+        self.cluster_centers_ = centroids + origin
+        return self
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Return the index of each example's nearest centroid."""
+        return closest_centroids(X, self.cluster_centers_)
+
+    def _starts(self, X: np.ndarray, origin: np.ndarray) -> list[np.ndarray]:
+        k, rng = self.n_clusters, np.random.default_rng(self.seed)
+        if not isinstance(self.init, str):
+            centroids = as_matrix(self.init, X.shape[1], "init")
+            if len(centroids) != k:
+                raise ValueError(f"init has {len(centroids)} centroids, but n_clusters is {k}")
+            return [centroids - origin]
+        if self.init == "random":
+            return [X[rng.choice(len(X), k, replace=False)] for _ in range(self.n_init)]
+        if self.init == "k-means++":
+            lifted = np.vstack([X.T, np.ones(len(X)), squared_norms(X)])
+            return [X[_spread_out(lifted, k, rng)] for _ in range(self.n_init)]
+        raise ValueError(f"init must be 'k-means++', 'random' or an array of centroids, not {self.init!r}")
+
+
+def distortion_curve(X: ArrayLike, ks: Iterable[int], model: KMeans | None = None) -> np.ndarray:
+    """Return the distortion for each K, for the elbow method. `model` supplies the other settings."""
+    return np.array([replace(model or KMeans(), n_clusters=k).fit(X).distortion_ for k in ks])
+
+
+class _Run(NamedTuple):
+    distortion: float
+    centroids: np.ndarray
+    labels: np.ndarray
+    n_iter: int
+
+
+def _lloyd(points: np.ndarray, centroids: np.ndarray, max_iter: int, least_move: float) -> _Run:
+    k, labels = len(centroids), _assign(points, centroids)
+    totals, n_iter = _totals(points, labels, k), 0
+    while n_iter < max_iter:
+        n_iter += 1
+        old_centroids, old_labels = centroids, labels
+        centroids = _means(totals, points, labels)
+        labels = _assign(points, centroids)
+        moved = np.flatnonzero(labels != old_labels)
+        if moved.size == 0 or np.sum((centroids - old_centroids) ** 2) <= least_move:
+            break
+        movers = points[moved]  # soon very few, so the totals are corrected rather than computed again
+        totals += _totals(movers, labels[moved], k) - _totals(movers, old_labels[moved], k)
+    return _Run(float(_residuals(points[:, :-1], centroids, labels).mean()), centroids, labels, n_iter)
+
+
+def _with_ones(X: np.ndarray) -> np.ndarray:
+    """Append a column of ones: in a product it adds a constant, and in a sum it counts."""
+    return np.column_stack([X, np.ones(len(X))])
+
+
+def _assign(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    # ‖x - c‖² is least where ‖c‖² - 2x·c is.
+    weights = np.vstack([-2 * centroids.T, squared_norms(centroids)])
+    labels = np.empty(len(points), dtype=np.intp)
+    for rows in row_blocks(len(points), len(centroids)):
+        (points[rows] @ weights).argmin(axis=1, out=labels[rows])
+    return labels
+
+
+def _totals(points: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:
+    """Return the sum of each cluster's points; the last column is its size."""
+    totals = np.zeros((k, points.shape[1]))
+    for rows in row_blocks(len(points), k):
+        totals += (np.arange(k)[:, None] == labels[rows]).astype(np.float64) @ points[rows]
+    return totals
+
+
+def _means(totals: np.ndarray, points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    sizes = totals[:, -1]
+    centroids = totals[:, :-1] / np.maximum(sizes, 1)[:, None]
+    if not sizes.all():
+        X = points[:, :-1]
+        distances = _residuals(X, centroids, labels)
+        for empty in np.flatnonzero(sizes == 0):
+            centroids[empty] = X[distances.argmax()]
+            distances = np.minimum(distances, squared_norms(X - centroids[empty]))
+    return centroids
+
+
+def _residuals(X: np.ndarray, centroids: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Return each example's squared distance to its centroid."""
+    return np.concatenate([squared_norms(X[rows] - centroids.take(labels[rows], 0)) for rows in row_blocks(*X.shape)])
+
+
+def _spread_out(lifted: np.ndarray, k: int, rng: np.random.Generator) -> list[int]:
+    """Greedy k-means++: draw a few examples in proportion to their squared distance from those chosen, keep the best.
+
+    Each column of `lifted` is (x, 1, ‖x‖²), so that one product gives squared distances.
+    """
+
+    def distances_from(examples: np.ndarray) -> np.ndarray:
+        columns = lifted[:, examples]
+        return np.vstack([-2 * columns[:-2], columns[-1], columns[-2]]).T @ lifted
+
+    m = lifted.shape[1]
+    chosen = [int(rng.integers(m))]
+    nearest = distances_from(np.array(chosen))[0]
+    while len(chosen) < k:
+        cumulative = np.cumsum(nearest)
+        candidates = np.searchsorted(cumulative, rng.random(2 + int(np.log(k))) * cumulative[-1]).clip(max=m - 1)
+        outcomes = distances_from(candidates)
+        best = np.minimum(outcomes, nearest, out=outcomes).sum(axis=1).argmin()
+        chosen.append(int(candidates[best]))
+        nearest = outcomes[best]
+    return chosen
