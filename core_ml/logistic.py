@@ -4,6 +4,7 @@
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -12,25 +13,14 @@ from numpy.typing import ArrayLike
 from core_ml.arrays import as_floats, as_labels, as_matrix
 from core_ml.base import Classifier, one_vs_all
 from core_ml.linear_model import LinearModel, penalised_cost
+from core_ml.nn.losses import binary_cross_entropy
 from core_ml.optimize import CostAndGradient, Minimizer, Objective, Result
-
-
-def sigmoid(z: ArrayLike) -> np.ndarray:
-    """Return 1 / (1 + e⁻ᶻ), without overflow and with full precision in the lower tail."""
-    return np.exp(_log_sigmoid(np.asarray(z, dtype=np.float64)))
-
-
-def cross_entropy(scores: np.ndarray, y: np.ndarray) -> CostAndGradient:
-    """Return Σ -y log h - (1 - y) log(1 - h) for h = sigmoid(scores), and its derivative h - y. Finite at any score."""
-    size = np.abs(scores)
-    likelier = 1 / (1 + np.exp(-size))  # the larger of h and 1 - h, so its logarithm is safe
-    cost = np.sum(np.maximum(scores, 0) - y * scores - np.log(likelier))
-    return float(cost), np.copysign(likelier - 0.5, scores) + (0.5 - y)
 
 
 def probabilities(scores: np.ndarray) -> np.ndarray:
     """Turn a classifier's sigmoid scores, (m,) or one-vs-all (m, K), into rows of probabilities that sum to 1."""
-    logs = _log_sigmoid(np.stack([-scores, scores], axis=1) if scores.ndim == 1 else scores)
+    scores = np.stack([-scores, scores], axis=1) if scores.ndim == 1 else scores
+    logs = -np.logaddexp(0, -scores)  # of the sigmoids, which may all be too small to divide by their sum
     odds = np.exp(logs - logs.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
 
@@ -40,7 +30,7 @@ def cost_and_gradient(theta: ArrayLike, X: ArrayLike, y: ArrayLike, lam: float =
 
     With K columns in θ and `y`, this is the sum of K one-vs-all costs.
     """
-    return penalised_cost(cross_entropy, theta, X, y, lam)
+    return penalised_cost(partial(binary_cross_entropy, weights=1.0), theta, X, y, lam)
 
 
 @dataclass(eq=False)
@@ -89,7 +79,3 @@ class LogisticRegression(LinearModel, Classifier):
         X = as_matrix(X)
         classes, targets = one_vs_all(y, len(X), classes)
         return classes, Objective(cost_and_gradient, X, targets, self.lam)
-
-
-def _log_sigmoid(z: np.ndarray) -> np.ndarray:
-    return -np.logaddexp(0, -z)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core_ml.arrays import as_floats, check_count, check_number, row_blocks
+from core_ml.nn.check import numerical_gradient, relative_error
 
 CostAndGradient = tuple[float, np.ndarray]
 CostFunction = Callable[[np.ndarray], CostAndGradient]
@@ -199,6 +200,12 @@ class Minimizer:
             method, options = "l-bfgs-b", options | {"ftol": 1e-14}
         found = minimize(unrolled, start.ravel(), jac=True, method=method, options=options, callback=record)
         return Result(found.x.reshape(start.shape), np.array(costs), bool(found.success))
+
+
+def check_gradient(objective: CostFunction, theta: ArrayLike) -> float:
+    """Return the relative difference between the gradient at `theta` and central differences: 1e-7 or less if right."""
+    point = as_floats(theta, "theta").copy()
+    return relative_error(objective(point)[1], numerical_gradient(lambda: objective(point)[0], point))
 
 
 def _is_above(cost: float, reference: float) -> bool:
