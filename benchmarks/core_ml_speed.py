@@ -110,7 +110,7 @@ def logistic_regression(m: int, n: int, classes: int = 2) -> Contest:
 
 
 def stochastic(m: int, n: int) -> Contest:
-    ours = StochasticGradientDescent(alpha=1.0, batch_size=256, epochs=5, decay=0.01)
+    ours = StochasticGradientDescent(alpha=2.0, batch_size=512, epochs=5, decay=0.02)
     theirs = linear_model.SGDClassifier(
         "log_loss", alpha=LAM / m, learning_rate="invscaling", eta0=0.2, max_iter=5, tol=None, random_state=0
     )

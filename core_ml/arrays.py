@@ -97,12 +97,15 @@ def mean_and_variance(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return mean, squared_norms(centred.T) / len(X)
 
 
-def mean_and_covariance(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the column means μ and the covariance Σ = (X - μ)ᵀ(X - μ) / m."""
-    mean = np.ones(len(X)) @ X / len(X)
-    covariance = X.T @ X / len(X) - np.outer(mean, mean)
-    # That shortcut saves a copy of X, but cancels digits when a mean dwarfs the spread around it.
-    if (covariance.diagonal() < 1e-3 * mean**2).any():
-        centred, mean = centre(X)
-        covariance = centred.T @ centred / len(X)
-    return mean, covariance
+def mean_and_covariance(X: np.ndarray, weights: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """Return the column means μ and the covariance Σ = (X - μ)ᵀ(X - μ) / m, or their weighted forms."""
+    if weights is None and X.size > CACHE_ELEMENTS:
+        mean = np.ones(len(X)) @ X / len(X)
+        covariance = X.T @ X / len(X) - np.outer(mean, mean)
+        # That shortcut saves a large copy, but cancels digits when a mean dwarfs the spread around it.
+        if (covariance.diagonal() >= 1e-3 * mean**2).all():
+            return mean, covariance
+    centred, mean = centre(X, weights)
+    if weights is None:
+        return mean, centred.T @ centred / len(X)
+    return mean, (centred.T * weights) @ centred / weights.sum()

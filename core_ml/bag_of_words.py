@@ -1,5 +1,6 @@
 """The spam classifier's features: which of the most frequent words a document contains."""
 
+import heapq
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -76,7 +77,7 @@ class BagOfWords(Transformer):
         check_count("n_words", self.n_words)
         if self.vocabulary is None:
             counts = Counter(chain.from_iterable(documents))
-            words = sorted(counts, key=lambda word: (-counts[word], word))[: self.n_words]
+            words = heapq.nsmallest(self.n_words, counts, key=lambda word: (-counts[word], word))
         else:
             words = list(self.vocabulary)
         if not words or len(set(words)) != len(words):
@@ -89,5 +90,5 @@ class BagOfWords(Transformer):
         columns = {word: column for column, word in enumerate(vocabulary)}
         features = np.zeros((len(documents), len(columns)), np.uint8)
         for row, words in zip(features, documents, strict=True):
-            row[[column for column in map(columns.get, words) if column is not None]] = 1
+            row[[columns[word] for word in columns.keys() & words]] = 1
         return features

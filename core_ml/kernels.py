@@ -84,5 +84,39 @@ def weighted_similarity(kernel: Kernel, X: np.ndarray, landmarks: np.ndarray, we
     return sums
 
 
+class KernelMatrix:
+    """The m x m similarities among the examples X, computed on demand, with at most `cache_mb` of rows remembered."""
+
+    def __init__(self, kernel: Kernel, X: np.ndarray, cache_mb: float) -> None:
+        self.kernel, self.X = kernel, X
+        capacity = 0 if isinstance(kernel, LinearKernel) else min(len(X), int(cache_mb * 1e6 / 8 / len(X)))
+        self._cache, self._slots, self._used = np.empty((capacity, len(X))), np.full(len(X), -1), 0
+
+    def among(self, rows: np.ndarray) -> np.ndarray:
+        """Return K[rows][:, rows]."""
+        if (self._slots[rows] >= 0).all():
+            return self._cache.take(self._slots[rows, None] * len(self.X) + rows)
+        some = self.X[rows]
+        return similarities(self.kernel, some, some)
+
+    def times(self, rows: np.ndarray, weights: np.ndarray, keep: np.ndarray) -> np.ndarray:
+        """Return weights @ K[rows], and remember the rows marked in `keep` while there is room."""
+        self._remember(rows[keep & (self._slots[rows] < 0)][: len(self._cache) - self._used])
+        rows, weights = rows[weights != 0], weights[weights != 0]
+        slots = self._slots[rows]
+        total = weighted_similarity(self.kernel, self.X, self.X[rows[slots < 0]], weights[slots < 0])
+        slots, weights = slots[slots >= 0], weights[slots >= 0]
+        for block in row_blocks(len(slots), len(self.X)):
+            total += weights[block] @ self._cache.take(slots[block], axis=0)
+        return total
+
+    def _remember(self, rows: np.ndarray) -> None:
+        if len(rows):
+            start, self._used = self._used, self._used + len(rows)
+            self._slots[rows], some = np.arange(start, self._used), self.X[rows]
+            for columns in row_blocks(len(self.X), max(len(rows), 64)):
+                self._cache[start : self._used, columns] = similarities(self.kernel, some, self.X[columns])
+
+
 def _rows(X: ArrayLike) -> np.ndarray:
     return np.atleast_2d(np.asarray(X, dtype=np.float64))

@@ -96,18 +96,25 @@ class _Run(NamedTuple):
 
 
 def _lloyd(points: np.ndarray, centroids: np.ndarray, max_iter: int, least_move: float) -> _Run:
-    k, labels = len(centroids), _assign(points, centroids)
-    totals, n_iter = _totals(points, labels, k), 0
+    """Alternate the two steps. Once few examples change cluster, skip those that cannot have (Hamerly 2010)."""
+    m, k, labels = len(points), len(centroids), _assign(points, centroids)
+    leads = np.zeros(m)  # each example's second nearest centroid is at least this much further than its own
+    totals, moved, n_iter = _totals(points, labels, k), np.arange(m), 0
     while n_iter < max_iter:
         n_iter += 1
-        old_centroids, old_labels = centroids, labels
-        centroids = _means(totals, points, labels)
-        labels = _assign(points, centroids)
-        moved = np.flatnonzero(labels != old_labels)
-        if moved.size == 0 or np.sum((centroids - old_centroids) ** 2) <= least_move:
+        previous, centroids, before = centroids, _means(totals, points, labels), labels
+        moves = np.sqrt(squared_norms(centroids - previous))
+        if len(moved) > m / 50:
+            labels, leads = _assign(points, centroids), np.zeros(m)
+        else:
+            leads -= (moves + moves.max()).take(labels)  # at worst its own centroid left, and another came closer
+            unsure, labels = np.flatnonzero(leads <= 0), labels.copy()
+            labels[unsure], leads[unsure] = _assign_with_leads(points, unsure, centroids)
+        moved = np.flatnonzero(labels != before)
+        if moved.size == 0 or moves @ moves <= least_move:
             break
-        movers = points[moved]  # soon very few, so the totals are corrected rather than computed again
-        totals += _totals(movers, labels[moved], k) - _totals(movers, old_labels[moved], k)
+        movers = points.take(moved, axis=0)  # soon very few, so the totals are corrected rather than computed again
+        totals += _totals(movers, labels[moved], k) - _totals(movers, before[moved], k)
     return _Run(float(_residuals(points[:, :-1], centroids, labels).mean()), centroids, labels, n_iter)
 
 
@@ -117,12 +124,33 @@ def _with_ones(X: np.ndarray) -> np.ndarray:
 
 
 def _assign(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
-    # ‖x - c‖² is least where ‖c‖² - 2x·c is.
-    weights = np.vstack([-2 * centroids.T, squared_norms(centroids)])
-    labels = np.empty(len(points), dtype=np.intp)
-    for rows in row_blocks(len(points), len(centroids)):
-        (points[rows] @ weights).argmin(axis=1, out=labels[rows])
-    return labels
+    weights = _weights(centroids)
+    return np.concatenate([_least(weights @ points[rows].T)[0] for rows in row_blocks(len(points), len(centroids))])
+
+
+def _assign_with_leads(points: np.ndarray, chosen: np.ndarray, centroids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the chosen points' nearest centroids, and how much further away the second nearest are."""
+    weights, labels, leads = _weights(centroids), np.empty(len(chosen), np.intp), np.empty(len(chosen))
+    for rows in row_blocks(len(chosen), max(weights.shape)):
+        some = points.take(chosen[rows], axis=0)
+        scores, norms = weights @ some.T, squared_norms(some[:, :-1])
+        labels[rows], least = _least(scores)
+        scores.ravel()[labels[rows] * len(some) + np.arange(len(some))] = np.inf
+        first, second = np.sqrt(np.abs([least + norms, scores.min(axis=0) + norms]))
+        leads[rows] = second - first
+    return labels, leads
+
+
+def _weights(centroids: np.ndarray) -> np.ndarray:
+    """Return rows whose product with (x, 1) is ‖x - c‖² - ‖x‖²."""
+    return np.column_stack([-2 * centroids, squared_norms(centroids)])
+
+
+def _least(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each column's argmin and min. NumPy's own argmin does not use SIMD down columns."""
+    k, least = len(scores), scores.min(axis=0)
+    countdown = np.arange(k, 0, -1, dtype=np.min_scalar_type(k))[:, None]
+    return k - ((scores == least).view(np.uint8) * countdown).max(axis=0).astype(np.intp), least
 
 
 def _totals(points: np.ndarray, labels: np.ndarray, k: int) -> np.ndarray:

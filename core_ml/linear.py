@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core_ml.arrays import as_floats, as_matrix, as_targets, centre, check_number
+from core_ml.arrays import as_floats, as_matrix, as_targets, centre, check_number, mean_and_covariance
 from core_ml.base import Regressor
 from core_ml.linear_model import LinearModel, penalised_cost
 from core_ml.optimize import CostAndGradient, Objective, Result
@@ -36,11 +36,17 @@ def normal_equation(X: ArrayLike, y: ArrayLike, lam: float = 0.0, weights: Array
         if not weights.all():  # rows that do not count must not make a constant column look varied
             X, y, weights = X[weights > 0], y[weights > 0], weights[weights > 0]
     # On centred data the bias drops out of the equation, and so out of the penalty.
-    (X, x_mean), (y, y_mean) = centre(X, weights), centre(y, weights)
-    if weights is not None:
-        root = np.sqrt(weights)
-        X, y = (X.T * root).T, (y.T * root).T
-    slopes = _solve(X, y, lam)
+    y, y_mean = centre(y, weights)
+    if len(X) > X.shape[1]:
+        x_mean, covariance = mean_and_covariance(X, weights)
+        gram = covariance * (len(X) if weights is None else weights.sum())
+        gram.flat[:: len(gram) + 1] += lam
+        if _is_well_conditioned(gram):
+            moments = X.T @ (y if weights is None else (y.T * weights).T)
+            slopes = np.linalg.solve(gram, moments) if len(gram) > 1 else moments / gram[0, 0]
+            return np.concatenate([[y_mean - x_mean @ slopes], slopes])
+    (X, x_mean), root = centre(X, weights), 1.0 if weights is None else np.sqrt(weights)
+    slopes = _solve_by_svd((X.T * root).T, (y.T * root).T, lam)
     return np.concatenate([[y_mean - x_mean @ slopes], slopes])
 
 
@@ -77,24 +83,17 @@ def _squared_loss(scores: np.ndarray, y: np.ndarray) -> CostAndGradient:
     return float(np.vdot(residual, residual)) / 2, residual
 
 
-def _solve(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
-    """Return pinv(XᵀX + λI) Xᵀy."""
-    m, n = X.shape
-    if n <= m:
-        gram = X.T @ X
-        gram.flat[:: n + 1] += lam
-        if n == 1 and gram[0, 0] > 0:  # a straight line needs no factorisation
-            return X.T @ y / gram[0, 0]
-        if _is_well_conditioned(gram):
-            return np.linalg.solve(gram, X.T @ y)
-    # Forming XᵀX squares the condition number, so a nearly singular problem is solved from X itself.
+def _solve_by_svd(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
+    """Return pinv(XᵀX + λI) Xᵀy without forming XᵀX, which would square the condition number."""
     U, singular, Vt = np.linalg.svd(X, full_matrices=False)
-    kept = singular > singular[0] * max(m, n) * np.finfo(float).eps
+    kept = singular > singular[0] * max(X.shape) * np.finfo(float).eps
     return (Vt[kept].T * (singular[kept] / (singular[kept] ** 2 + lam))) @ (U[:, kept].T @ y)
 
 
 def _is_well_conditioned(gram: np.ndarray) -> bool:
     """Tell whether each feature has a part that the features before it do not explain, whatever its units."""
+    if len(gram) == 1:  # fitting a straight line is the commonest call, and needs no factorisation
+        return gram[0, 0] > 0
     try:
         return bool((np.linalg.cholesky(gram).diagonal() ** 2 > 1e-7 * gram.diagonal()).all())
     except np.linalg.LinAlgError:

@@ -53,8 +53,8 @@ class Objective:
 
     def part(self, rows: slice | np.ndarray) -> "Objective":
         """Return the objective of some rows, with their share of λ, so that the parts average to the whole."""
-        y = self.y[rows]
-        return Objective(self.function, self.X[rows], y, self.lam * len(y) / len(self))
+        X, y = (data[rows] if isinstance(rows, slice) else data.take(rows, axis=0) for data in (self.X, self.y))
+        return Objective(self.function, X, y, self.lam * len(y) / len(self))
 
 
 @dataclass(frozen=True, eq=False)

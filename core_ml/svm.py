@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from core_ml.arrays import as_matrix, check_count, check_number
 from core_ml.base import Classifier, one_vs_all
-from core_ml.kernels import Kernel, LinearKernel, weighted_similarity
+from core_ml.kernels import Kernel, KernelMatrix, LinearKernel, weighted_similarity
 from core_ml.linear_model import penalised_cost
 from core_ml.optimize import CostAndGradient
 from core_ml.smo import solve_dual
@@ -28,7 +28,7 @@ class SVM(Classifier):
     """Minimises C Σ max(0, 1 - y f(x)) + ½‖θ‖², with y = ±1, in the kernel's feature space.
 
     `tol` bounds how far any example may be from the optimality conditions, in units of the margin. Memory is
-    proportional to the data, not to m².
+    proportional to the data, not to m², plus at most `cache_mb` megabytes of kernel values.
 
     Learns `support_` (row numbers), `support_vectors_`, their weights yα in `dual_coef_`, and `intercept_`. With K > 2
     classes the last two have a column for each class.
@@ -38,6 +38,7 @@ class SVM(Classifier):
     kernel: Kernel = field(default_factory=LinearKernel)
     tol: float = 1e-3
     max_iter: int = 5_000_000
+    cache_mb: float = 200
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the support vectors. Labels may be of any type."""
@@ -46,10 +47,12 @@ class SVM(Classifier):
         check_number("C", self.C)
         check_number("tol", self.tol)
         check_count("max_iter", self.max_iter)
+        check_number("cache_mb", self.cache_mb, zero=True)
         if not callable(self.kernel):
             raise ValueError(f"kernel must be a function of two matrices, like GaussianKernel(1), not {self.kernel!r}")
         signs = 2 * targets.reshape(len(X), -1).T - 1
-        solutions = [solve_dual(self.kernel, X, labels, self.C, self.tol, self.max_iter) for labels in signs]
+        matrix = KernelMatrix(self.kernel, X, self.cache_mb)
+        solutions = [solve_dual(matrix, labels, self.C, self.tol, self.max_iter) for labels in signs]
         betas = np.column_stack([solution.beta for solution in solutions])
         self.classes_, self.support_ = classes, np.flatnonzero(betas.any(axis=1))
         self.support_vectors_ = X[self.support_]
