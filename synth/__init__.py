@@ -1,0 +1,1 @@
+"""Synthetic text images with exact character boxes."""
