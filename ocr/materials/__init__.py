@@ -1,0 +1,1 @@
+"""Training materials on disk: fonts, word lists and backgrounds."""

@@ -1,0 +1,90 @@
+"""A model's two parts, to and from their folder. Each describes itself, so it opens whatever the defaults become."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from core_ml import nn
+from ocr.confidence import Calibration
+from ocr.detection import DetectorSettings
+from ocr.networks import Reader
+from ocr.ngram import NGram
+from ocr.prior import Prior, PriorSettings
+from ocr.storage import Part, open_part, prefixed, save_part
+from ocr.strips import StripGeometry
+
+
+def _weights(network: nn.Layer) -> dict[str, np.ndarray]:
+    """Matrices are stored in half precision, which halves the file and is ample for them."""
+    state = {name: array.astype(np.float16) if array.ndim > 1 else array for name, array in network.state().items()}
+    return prefixed("network", state)
+
+
+@dataclass(frozen=True)
+class DetectorModel:
+    network: nn.Sequential
+    settings: DetectorSettings = field(default_factory=DetectorSettings)
+    training: dict[str, Any] = field(default_factory=dict)
+
+    def save(self, folder: Path) -> None:
+        description = {"settings": asdict(self.settings), "training": self.training, "network": self.network.describe()}
+        save_part(folder, "detector", Part(description, _weights(self.network)))
+
+    @classmethod
+    def load(cls, folder: Path) -> "DetectorModel":
+        with open_part(folder, "detector") as part:
+            about = part.description
+            network = nn.build(about["network"]).load(part.under("network"))
+            return cls(network, DetectorSettings(**about["settings"]), about["training"])
+
+
+@dataclass(frozen=True)
+class ReaderSettings:
+    cut_threshold: float = 0.04  # the least probability of a cut that is tried
+    skips: int = 2  # the most cuts that a span passes over
+    cut_weight: float = 1.0
+    min_confidence: float = 0.25
+
+
+@dataclass(frozen=True)
+class ReaderModel:
+    network: Reader
+    alphabet: str
+    prior: Prior
+    strips: StripGeometry = field(default_factory=StripGeometry)
+    calibration: Calibration = field(default_factory=Calibration)
+    settings: ReaderSettings = field(default_factory=ReaderSettings)
+    training: dict[str, Any] = field(default_factory=dict)
+
+    def save(self, folder: Path) -> None:
+        description = {
+            "alphabet": self.alphabet,
+            "strips": asdict(self.strips),
+            "prior": asdict(self.prior.settings),
+            "calibration": list(self.calibration.theta),
+            "settings": asdict(self.settings),
+            "training": self.training,
+            "network": {name: child.describe() for name, child in self.network.children().items()},
+        }
+        prior = prefixed("letters", self.prior.letters.arrays) | prefixed("shapes", self.prior.shapes.arrays)
+        save_part(folder, "reader", Part(description, _weights(self.network) | prior))
+
+    @classmethod
+    def load(cls, folder: Path) -> "ReaderModel":
+        with open_part(folder, "reader") as part:
+            about = part.description
+            network = Reader(**{name: nn.build(child) for name, child in about["network"].items()})
+            ngrams = NGram(**part.under("letters")), NGram(**part.under("shapes"))
+            if len(about["alphabet"]) + 1 != network.classes.layers[-1].settings()["outputs"]:
+                raise ValueError("its alphabet does not match its classifier")
+            return cls(
+                network.load(part.under("network")),
+                about["alphabet"],
+                Prior(about["alphabet"], *ngrams, PriorSettings(**about["prior"])),
+                StripGeometry(**about["strips"]),
+                Calibration(about["calibration"]),
+                ReaderSettings(**about["settings"]),
+                about["training"],
+            )

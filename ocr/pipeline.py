@@ -1,0 +1,98 @@
+"""The pipeline: detection, segmentation and classification, then decoding and reading order."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from core_ml import nn
+from ocr import geometry, images, layout
+from ocr.classification import Classifier, NeuralClassifier
+from ocr.confidence import Calibration
+from ocr.decoding import Decoder
+from ocr.detection import Detector, WindowDetector
+from ocr.model import DetectorModel, ReaderModel
+from ocr.page import Page
+from ocr.pyramid import Pyramid
+from ocr.reading import Reading
+from ocr.recognition import best_readings, crop_views, region_views
+from ocr.regions import Region
+from ocr.segmentation import Segmenter, WindowSegmenter
+from ocr.selection import select
+from ocr.steering import steered
+from ocr.storage import BUNDLED
+from ocr.strips import StripGeometry
+
+BATCH = 48  # strips read together
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """Reads images. It keeps no state, so threads may share one; `dataclasses.replace` swaps a stage."""
+
+    detector: Detector
+    segmenter: Segmenter
+    classifier: Classifier
+    decoder: Decoder = field(default_factory=Decoder)
+    strips: StripGeometry = field(default_factory=StripGeometry)
+    calibration: Calibration = field(default_factory=Calibration)
+    min_confidence: float = 0.0  # of words found in photos
+
+    @classmethod
+    def load(cls, model: str | PathLike[str] | None = None) -> "Pipeline":
+        """The pipeline of a model folder; by default, of the bundled model."""
+        folder = BUNDLED if model is None else Path(model)
+        detector = DetectorModel.load(folder)
+        return cls.of(WindowDetector(nn.fold(detector.network), detector.settings), ReaderModel.load(folder))
+
+    @classmethod
+    def of(cls, detector: Detector, reader: ReaderModel) -> "Pipeline":
+        network, settings = reader.network.folded(), reader.settings
+        return cls(
+            detector,
+            WindowSegmenter(network, settings.cut_threshold, settings.skips),
+            NeuralClassifier(network, reader.alphabet),
+            Decoder((reader.prior,), cut_weight=settings.cut_weight),
+            reader.strips,
+            reader.calibration,
+            settings.min_confidence,
+        )
+
+    def steered(
+        self, allow: str | None = None, pattern: str | None = None, words: Iterable[str] | None = None
+    ) -> "Pipeline":
+        """A copy that reads only the characters in `allow`, only lines that match `pattern`, and prefers `words`."""
+        return replace(self, decoder=steered(self.decoder, self.classifier.alphabet, allow, pattern, words))
+
+    def read(self, source: Path, cropped: bool = False) -> Page:
+        return self.read_pixels(images.load(source), cropped)
+
+    def read_pixels(self, pixels: np.ndarray, cropped: bool = False) -> Page:
+        """Read a (height, width, 3) RGB array of bytes. If `cropped`, it is one word or line."""
+        image = Pyramid(pixels)
+        lines = select(self.readings(image, cropped), 0 if cropped else self.min_confidence)
+        return Page(image.width, image.height, layout.arrange(lines))
+
+    def readings(self, image: Pyramid, cropped: bool = False) -> list[Reading]:
+        """The best reading of each region, with every stage's output, before any is filtered out."""
+        read = partial(self.recognise, image, cropped=cropped)
+        if cropped:
+            return best_readings([Region(geometry.box_band(image.width, image.height))], read, crop_views)
+        return best_readings(self.detector.detect(image), read, region_views)
+
+    def recognise(self, image: Pyramid, regions: Sequence[Region], cropped: bool = False) -> list[Reading]:
+        """Read each region as it faces. The regions of a `cropped` image have their margins already."""
+        readings = []
+        for start in range(0, len(regions), BATCH):
+            batch = regions[start : start + BATCH]
+            strips = [self.strips.cut(image, r.band if cropped else self.strips.padded(r.band)) for r in batch]
+            lattices = self.segmenter.segment(strips)
+            scores = self.classifier.classify(strips, [lattice.spans for lattice in lattices])
+            for region, strip, lattice, log_p in zip(batch, strips, lattices, scores, strict=True):
+                choices = self.decoder.decode(lattice, log_p, self.classifier.alphabet, force=cropped)
+                readings.append(Reading(region, strip, lattice, log_p, choices, self.calibration))
+                strip.cache.clear()
+        return readings

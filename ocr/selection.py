@@ -1,0 +1,26 @@
+"""Which readings go on the page: the believable ones, and only one for each piece of text."""
+
+from collections.abc import Sequence
+
+from ocr import geometry
+from ocr.page import Line
+from ocr.reading import Reading
+
+
+def select(readings: Sequence[Reading], min_confidence: float) -> list[Line]:
+    kept = [(reading, keep) for reading in readings if any(keep := _believable(reading, min_confidence))]
+    merit = [
+        reading.region.score * reading.confidence * geometry.band_size(reading.region.band)[0] ** 0.5
+        for reading, _ in kept
+    ]
+
+    def rivals(better: int, other: int, shared: float) -> bool:
+        return shared > 0.4 and kept[better][0].region.level != kept[other][0].region.level
+
+    shapes = [geometry.outline(reading.region.band) for reading, _ in kept]
+    return [kept[i][0].line(kept[i][1]) for i in geometry.suppress(shapes, merit, rivals)]
+
+
+def _believable(reading: Reading, least: float) -> list[bool]:
+    """For each word, whether to keep it. A doubtful word in a sure line is kept, since it is certainly text."""
+    return [reading.region.score**2 * (p + reading.confidence) / 2 >= least for _, p in reading.words]

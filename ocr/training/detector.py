@@ -1,0 +1,71 @@
+"""Training the detector."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from core_ml import nn
+from core_ml.nn import losses
+from ocr.networks import DETECTOR_OUTPUTS, detector_input, new_detector
+from ocr.storage import Part, prefixed, save_part
+from ocr.training.detector_data import DetectorSource, Photo
+from ocr.training.task import Batch
+from synth.text import Writer
+
+SHAPE_WEIGHTS = (1.5, 0.3, 0.3, 0.4)  # of the outputs after the core
+
+
+def learn(network: nn.Layer, batch: Batch) -> float:
+    xp, wanted, weights = nn.module_of(batch["pixels"]), batch["targets"], batch["weights"]
+    given = network.forward(detector_input(batch["pixels"]), train=True)
+    logits, core = xp.ascontiguousarray(given[..., 0]), xp.ascontiguousarray(wanted[..., 0])
+    entropy, d_entropy = losses.binary_cross_entropy(logits, core, weights * (6 / weights.size))
+    overlap, d_overlap = losses.dice(logits, core, weights)
+    inside = core > 0
+    shares = (core[inside] / (core.sum() + 100))[:, None] * xp.asarray(SHAPE_WEIGHTS, np.float32)
+    shape, d_shape = losses.huber(given[inside][:, 1:], wanted[inside][:, 1:], shares, delta=0.2)
+    gradient = xp.zeros_like(given)
+    gradient[..., 1:][inside] = d_shape
+    gradient[..., 0] = d_entropy + d_overlap
+    network.backward(gradient)
+    return entropy + overlap + shape
+
+
+def new_network(seed: int) -> nn.Sequential:
+    network = new_detector().initialise(np.random.default_rng(seed))
+    head = network.layers[-2].params
+    head["weight"] *= 0.05
+    head["bias"][:: len(DETECTOR_OUTPUTS)] = -2.5  # most windows hold no text
+    return network
+
+
+@dataclass
+class DetectorTask:
+    network: nn.Sequential
+    writer: Writer
+    real: Sequence[Sequence[Photo]]
+    held_out: Sequence[Sequence[Photo]]
+    name = "detector"
+    phases = (0.0,)
+    learn = staticmethod(learn)
+
+    def source(self, phase: int) -> DetectorSource:
+        return DetectorSource(self.writer, self.real)
+
+    def validate(self) -> dict[str, float]:
+        """The F1 of windows, on fixed tiles of the held-out photos or, without any, of generated scenes."""
+        network, shared, total = nn.fold(self.network), 0.0, 1.0
+        source = DetectorSource(self.writer, self.held_out, scenes=0 if self.held_out else 2, empty_tiles=0)
+        for seed in range(40 if self.held_out else 4):
+            batch = source.batch(Random(f"validation/{seed}"))
+            found, true = network.forward(detector_input(batch["pixels"]))[..., 0] > 0, batch["targets"][..., 0] > 0.5
+            shared += 2 * float(batch["weights"][found & true].sum())
+            total += float(batch["weights"][found].sum() + batch["weights"][true].sum())
+        return {"window_f1": 100 * shared / total}
+
+    def export(self, folder: Path, record: dict[str, Any]) -> None:
+        save_part(folder, self.name, Part({"training": record}, prefixed("network", self.network.state())))

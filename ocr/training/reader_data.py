@@ -1,0 +1,162 @@
+"""Batches for the reader: synthetic and real strips, with their cuts and spans."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from ocr import geometry
+from ocr.networks import CUT_STRIDE, Row, span_probes
+from ocr.pyramid import Pyramid
+from ocr.segmentation import cuts_between
+from ocr.strips import COLUMN, Strip, StripGeometry
+from ocr.training.alignment import Alignment
+from ocr.training.real import RealLine
+from ocr.training.task import Batch
+from synth import camera, paint
+from synth.crops import crop
+from synth.text import Writer
+
+BATCH_WIDTH = 7168  # pixels of strip
+CUT_DEVIATION = 1.5  # of the bump that marks a cut, in pixels
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A strip and its truth. What lies outside the cuts is margin."""
+
+    pixels: np.ndarray
+    text: str
+    cuts: np.ndarray
+    legible: bool = True  # if not, its characters are each "nothing"
+
+
+@dataclass(frozen=True)
+class ReaderSource:
+    writer: Writer
+    strips: StripGeometry
+    gap: int
+    real: Sequence[tuple[RealLine, Alignment]] = ()
+    real_share: float = 0.36
+    width: int = BATCH_WIDTH
+
+    def batch(self, rng: Random) -> Batch:
+        lessons: list[Lesson] = []
+        width = 0
+        while width < self.width:
+            if lesson := self.lesson(rng):
+                lessons.append(lesson)
+                width += lesson.pixels.shape[1] + self.gap * COLUMN
+        row = Row.of([lesson.pixels for lesson in lessons], self.gap)
+        bumps = np.zeros(row.pixels.shape[2] // CUT_STRIDE, np.float32)
+        probes, labels = [], []
+        for lesson, start, width in zip(lessons, row.starts.tolist(), row.widths.tolist(), strict=True):
+            bumps[start // CUT_STRIDE : (start + width) // CUT_STRIDE] = _bumps(lesson.cuts, width)
+            spans, own = _spans(lesson, self.writer.materials.alphabet, rng)
+            probes.append(span_probes(spans, width) + np.float32([start // COLUMN] * 3 + [0]))
+            labels += own
+        return {**vars(row), "bumps": bumps, "probes": np.concatenate(probes), "labels": np.array(labels)}
+
+    def lesson(self, rng: Random) -> Lesson | None:
+        if self.real and rng.random() < self.real_share:
+            return self._real(*rng.choice(self.real), rng)
+        return self._texture(rng) if rng.random() < 0.02 else self.synthetic(rng)
+
+    def _whole(self, image: np.ndarray, rng: Random) -> Strip:
+        band = geometry.box_band(image.shape[1], len(image))
+        return self.strips.cut(Pyramid(image), band, rng.uniform(0.93, 1.07))
+
+    def synthetic(self, rng: Random) -> Lesson | None:
+        roll, writer = rng.random(), self.writer
+        if roll < 0.02:
+            sample = crop(writer.character(rng), writer, rng)
+        elif roll < 0.72:
+            sample = crop(writer.line(rng, 1, 0.76), writer, rng, rng.random() < 0.1, snug=rng.random() < 0.25)
+        else:
+            printed = rng.random() < 0.5
+            text = writer.line(rng, rng.choice((2, 2, 2, 3, 3, 4)), 0.6 if printed else 0.78)
+            sample = crop(text, writer, rng, printed, snug=rng.random() < 0.8)
+        if sample is None:
+            return None
+        strip, (line,) = self._whole(sample.image, rng), sample.lines
+        cuts = cuts_between(strip, line.boxes)
+        if len(line.text) > 3 and rng.random() < 0.02:  # upside down, which must not read as confident nonsense
+            return Lesson(strip.pixels[::-1, ::-1], line.text[::-1], strip.width - cuts[::-1], legible=False)
+        return Lesson(strip.pixels, line.text, cuts)
+
+    def _texture(self, rng: Random) -> Lesson | None:
+        if not self.writer.materials.backgrounds:
+            return None
+        patch = paint.photo_patch(self.writer.materials, rng, (rng.randint(24, 130), 32), (0.5, 2.5))
+        return Lesson(self._whole(patch, rng).pixels, "", np.empty(0))
+
+    def _real(self, line: RealLine, alignment: Alignment, rng: Random) -> Lesson:
+        length, height = geometry.band_size(line.band)
+        if line.cropped:
+            sides, ends = [rng.uniform(-0.02, 0.14) for _ in range(2)], [rng.gauss(0.02, 0.05) for _ in range(4)]
+        else:
+            sides, above, below = (
+                [max(0, rng.gauss(0.25, 0.15)) for _ in range(2)],
+                *(rng.gauss(0.13, 0.07) for _ in range(2)),
+            )
+            ends = [margin + rng.gauss(0, 0.03) for margin in (above, above, below, below)]
+        first, last = -sides[0] * height / length, 1 + sides[1] * height / length
+        u = np.linspace(first, last, line.band.shape[1])
+        top, bottom = geometry.rungs(line.band, u)
+        above, below = (np.linspace(*pair, len(u))[:, None] for pair in (ends[:2], ends[2:]))
+        lean = geometry.direction(line.band) * height * rng.gauss(0, 0.06)
+        band = np.stack([top + above * (top - bottom) + lean, bottom + below * (bottom - top) - lean])
+        image = camera.photograph(line.image, rng, 0.6 * height, 0.55 * min(1, height / 24))
+        strip = self.strips.cut(Pyramid(image), band, float(np.exp(rng.gauss(0, 0.13))))
+        start, end = alignment_range(line, self.strips)
+        cuts = (start + alignment.cuts * (end - start) - first) / (last - first) * strip.width
+        return Lesson(strip.pixels, alignment.text, cuts.clip(0, strip.width))
+
+
+def plain_strip(line: RealLine, strips: StripGeometry) -> Strip:
+    """The strip that reading would cut."""
+    return strips.cut(Pyramid(line.image), line.band if line.cropped else strips.padded(line.band))
+
+
+def alignment_range(line: RealLine, strips: StripGeometry) -> tuple[float, float]:
+    """The u in the line's band at which `plain_strip` starts and ends."""
+    length, height = geometry.band_size(line.band)
+    margin = 0 if line.cropped else strips.side_margin * height / length
+    return -margin, 1 + margin
+
+
+def _bumps(cuts: np.ndarray, width: int) -> np.ndarray:
+    x = np.arange(CUT_STRIDE / 2, width, CUT_STRIDE)
+    distance = np.abs(x[:, None] - cuts.clip(x[0], x[-1])).min(axis=1, initial=99)
+    return np.exp(-0.5 * (np.maximum(distance - 0.5, 0) / (CUT_DEVIATION - 0.2)) ** 2)
+
+
+def _spans(lesson: Lesson, alphabet: str, rng: Random) -> tuple[np.ndarray, list[int]]:
+    """The true spans, a little misplaced as the segmenter's will be, and wrong spans, which are "nothing"."""
+    width, space, nothing = lesson.pixels.shape[1], alphabet.index(" "), len(alphabet)
+    if not lesson.text:
+        starts = [rng.uniform(0, width - 4) for _ in range(width // 20)]
+        spans = [(0.0, float(width)), *((x, min(x + rng.uniform(5, 30), width)) for x in starts)]
+        return np.array(spans), [space] * len(spans)
+    cuts = [0, *lesson.cuts.tolist(), width]
+    classes = [space, *(alphabet.index(c) if lesson.legible or c == " " else nothing for c in lesson.text), space]
+    found: list[tuple[float, float, int]] = []
+    for i, label in enumerate(classes):
+        left, right = cuts[i : i + 2]
+        size = right - left
+        slack = min(0.1 * size, 1.6)
+        found.append((left + rng.gauss(0, slack), right + rng.gauss(0, slack), label))
+        if size > 8 and rng.random() < 0.3:  # a part of it
+            split = left + size * rng.uniform(0.33, 0.67)
+            found.append((*rng.choice(((left, split), (split, right))), space if label == space else nothing))
+        if i + 2 < len(cuts) and rng.random() < 0.5:  # with all or part of its neighbours
+            end = cuts[min(i + rng.choice((2, 2, 2, 3)), len(cuts) - 1)]
+            start, roll = left, rng.random()
+            if roll < 0.2:
+                start = left + size * rng.uniform(0.3, 0.6)
+            elif roll < 0.4:
+                end = right + (end - right) * rng.uniform(0.4, 0.7)
+            if min(right - start, end - right) > 3.5:
+                found.append((start, end, nothing))
+    return np.array([span[:2] for span in found]), [span[2] for span in found]
