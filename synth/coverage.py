@@ -17,16 +17,21 @@ Draw = Callable[[ImageFont.FreeTypeFont, str], Mask]
 
 _UNMAPPED = "\U0010fffd"
 _STROKES = "-=\u2013\u2014\u2212"  # hinting can round a thin stroke away, and leave its box
+_LARGEST_SYMBOL_FONT = 400  # glyphs
 _THUMBNAIL = 12
 # Lower-case letters whose shapes differ from their capitals', by the first word of their Unicode names.
 _UNLIKE_CAPITALS = {"LATIN": "aedhr", "GREEK": "\u03b1\u03b3\u03b4\u03bb\u03c9", "CYRILLIC": "\u0430\u0431\u0435"}
 _LATIN_PROBES = "aedhrAEDHRLSUC"
-_SAME_SHAPE = 0.72
+_SAME_SHAPE = 0.72  # correlation; true lower case reaches 0.63 among a thousand faces
+_SHORTEST_ASCENDER = 1.13  # in x-heights; the most condensed true lower case has 1.17
 _LETTER_LIKENESS = 0.06
 
 
 def mapped_characters(tables: TTFont, wanted: frozenset[str]) -> frozenset[str]:
     """The wanted characters that the font's tables give a glyph of their own."""
+    count = tables["maxp"].numGlyphs
+    if count > _LARGEST_SYMBOL_FONT:  # reading its glyphs' names would be a quarter of the time to load it
+        tables.setGlyphOrder([".notdef", *(f"glyph{number}" for number in range(1, count))])
     cmap = tables.getBestCmap() or {}
     names = {char: cmap[ord(char)] for char in wanted if cmap.get(ord(char), ".notdef") != ".notdef"}
     # Symbol fonts put other glyphs on the Latin letters, and their glyph names say so: "alpha", "a60".
@@ -36,7 +41,16 @@ def mapped_characters(tables: TTFont, wanted: frozenset[str]) -> frozenset[str]:
     # One glyph for three characters is a placeholder. Quotes, dashes and look-alikes across scripts do share glyphs.
     keys = {char: (name, char.isalpha() and _script(char)) for char, name in names.items()}
     uses = Counter(key for char, key in keys.items() if unicodedata.category(char) not in ("Pd", "Pi", "Pf"))
-    return frozenset(char for char, key in keys.items() if uses[key] < 3)
+    return frozenset(char for char, key in keys.items() if uses[key] < 3) - _undefined(tables, names)
+
+
+def _undefined(tables: TTFont, names: dict[str, str]) -> set[str]:
+    """Characters whose outline is a copy of the missing-glyph box's. Hinting may draw the two differently."""
+    if "glyf" not in tables or tables.flavor == "woff2":  # where outlines are costly to reach, only ink is compared
+        return set()
+    outlines, offsets = tables.reader["glyf"], tables["loca"].locations
+    numbers = {char: tables.getGlyphID(name) for char, name in names.items() if char != " "}
+    return {char for char, i in numbers.items() if outlines[offsets[i] : offsets[i + 1]] == outlines[: offsets[1]]}
 
 
 def truly_drawn(font: ImageFont.FreeTypeFont, chars: frozenset[str], draw: Draw) -> frozenset[str]:
@@ -52,13 +66,13 @@ def truly_drawn(font: ImageFont.FreeTypeFont, chars: frozenset[str], draw: Draw)
 
     def same(a: str, b: str) -> bool:
         # Boxes cost far less than drawing, and tell nearly every pair apart.
-        return box(a)[1::2] == box(b)[1::2] and np.array_equal(mask(a), mask(b))
+        return box(a) == box(b) and np.array_equal(mask(a), mask(b))
 
     def missing(char: str) -> bool:
         height = box(char)[3] - box(char)[1]
         if height == 0 or ((height <= 2 or char in _STROKES) and not mask(char).size):
             return True
-        return box(char) == box(_UNMAPPED) and same(char, _UNMAPPED)
+        return same(char, _UNMAPPED)
 
     inked = {char for char in chars if not missing(char)}
     if _is_pictures(inked, mask, draw):
@@ -67,7 +81,7 @@ def truly_drawn(font: ImageFont.FreeTypeFont, chars: frozenset[str], draw: Draw)
     for script in {_script(char) for char in inked if char.islower()}:
         letters = {char for char in inked if char.isalpha() and _script(char) == script}
         if _has_one_case(script, letters, mask):
-            # Only true lower case has an x shorter than its d.
+            # An X shorter than the D: the one case is lower, so the capitals are wrong too.
             if script == "LATIN" and {"D", "X"} <= letters and box("X")[1] > 0.85 * box("D")[1]:
                 wrong |= letters
             wrong |= {char for char in letters if char.islower()}
@@ -101,7 +115,7 @@ def _has_one_case(script: str, letters: set[str], mask: Callable[[str], Mask]) -
     likeness = [float(_shape(mask(lower)) @ _shape(mask(upper))) for lower, upper in pairs]
     if script == "LATIN" and set("dhxz") <= letters:
         ascenders, small = (min(len(mask(char)) for char in pair) for pair in ("dh", "xz"))
-        if ascenders < 1.04 * small:
+        if ascenders < _SHORTEST_ASCENDER * small:
             return True
     return bool(likeness) and float(np.median(likeness)) > _SAME_SHAPE
 
