@@ -33,7 +33,7 @@ from core_ml.optimize import Minimizer, StochasticGradientDescent
 from core_ml.pca import PCA
 from core_ml.svm import SVM
 
-SECONDS_A_ROW = 0.6  # runs are repeated until they have taken this long
+SECONDS_A_ROW = 0.5  # runs are repeated until they have taken this long
 LAM = 1.0
 
 
@@ -209,7 +209,7 @@ def content_based(m: int, n: int) -> Contest:
     )
 
 
-def collaborative(m: int, n: int, rounds: int = 3) -> Contest:
+def collaborative(m: int, n: int, rounds: int = 2) -> Contest:
     true_items, pairs, y = ratings(m, n)
     model = recommender.CollaborativeFilter(n, LAM, mean_normalize=False, max_iter=rounds, seed=1)
 

@@ -30,10 +30,9 @@ class Estimator:
     if not TYPE_CHECKING:  # a visible __getattr__ would hide misspelt attributes from the type checker
 
         def __getattr__(self, name: str) -> Any:
-            kind = type(self).__name__
             if name.endswith("_") and not name.startswith("_") and not any(key.endswith("_") for key in vars(self)):
-                raise NotFittedError(f"this {kind} is not fitted yet: call fit first")
-            raise AttributeError(f"{kind!r} object has no attribute {name!r}")
+                raise NotFittedError(f"this {type(self).__name__} is not fitted yet: call fit first")
+            return object.__getattribute__(self, name)  # raises the usual error, or a property's own
 
 
 class Transformer(Estimator, ABC):

@@ -58,9 +58,9 @@ class PolynomialKernel:
     def __call__(self, A: ArrayLike, B: ArrayLike) -> np.ndarray:
         base = _rows(A) @ (self.scale * _rows(B)).T
         base += self.constant
-        result = base
+        result = base.copy()
         for _ in range(self.degree - 1):  # many times quicker than the general power function
-            result = result * base
+            result *= base
         return result
 
 
@@ -73,13 +73,13 @@ def similarities(kernel: Kernel, A: np.ndarray, B: np.ndarray) -> np.ndarray:
 
 
 def weighted_similarity(kernel: Kernel, X: np.ndarray, landmarks: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Return kernel(X, landmarks) @ weights, holding only a few megabytes of the kernel matrix at a time."""
+    """Return kernel(X, landmarks) @ weights, holding only a small block of the kernel matrix at a time."""
     if isinstance(kernel, LinearKernel):
         return X @ (landmarks.T @ weights)
     sums = np.zeros((len(X), *weights.shape[1:]))
-    for columns in row_blocks(len(landmarks), 1, 512):
+    for columns in row_blocks(len(landmarks), 1, 256):
         some = landmarks[columns]
-        for rows in row_blocks(len(X), max(len(some), 64), 1 << 18):
+        for rows in row_blocks(len(X), max(len(some), 64)):
             sums[rows] += similarities(kernel, X[rows], some) @ weights[columns]
     return sums
 

@@ -184,18 +184,17 @@ def _spread_out(lifted: np.ndarray, k: int, rng: np.random.Generator) -> list[in
     Each column of `lifted` is (x, 1, ‖x‖²), so that one product gives squared distances.
     """
 
-    def distances_from(examples: np.ndarray) -> np.ndarray:
-        columns = lifted[:, examples]
-        return np.vstack([-2 * columns[:-2], columns[-1], columns[-2]]).T @ lifted
-
-    m = lifted.shape[1]
-    chosen = [int(rng.integers(m))]
-    nearest = distances_from(np.array(chosen))[0]
+    m, n_candidates = lifted.shape[1], 2 + int(np.log(k))
+    chosen: list[int] = []
+    candidates, nearest, outcomes = rng.integers(m, size=1), np.full(m, np.inf), np.empty((n_candidates, m))
     while len(chosen) < k:
+        columns, totals = lifted[:, candidates], np.zeros(len(candidates))
+        weights = np.column_stack([-2 * columns[:-2].T, columns[-1], columns[-2]])
+        for rows in row_blocks(m, len(lifted)):
+            block = outcomes[: len(candidates), rows]
+            totals += np.minimum(weights @ lifted[:, rows], nearest[rows], out=block).sum(axis=1)
+        chosen.append(int(candidates[totals.argmin()]))
+        nearest = outcomes[totals.argmin()].copy()
         cumulative = np.cumsum(nearest)
-        candidates = np.searchsorted(cumulative, rng.random(2 + int(np.log(k))) * cumulative[-1]).clip(max=m - 1)
-        outcomes = distances_from(candidates)
-        best = np.minimum(outcomes, nearest, out=outcomes).sum(axis=1).argmin()
-        chosen.append(int(candidates[best]))
-        nearest = outcomes[best]
+        candidates = np.searchsorted(cumulative, rng.random(n_candidates) * cumulative[-1]).clip(max=m - 1)
     return chosen

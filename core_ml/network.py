@@ -87,13 +87,14 @@ def cost_and_gradient(
 class NeuralNetwork(Classifier):
     """Minimises the cost of `cost_and_gradient` with `optimizer`, or with 200 steps of L-BFGS if that is None.
 
-    `hidden` lists the hidden layers' sizes. There is an output for each class, or a single one for two classes. Learns
-    `thetas_`, and keeps the optimiser's `costs_` and `converged_`.
+    `hidden` lists the hidden layers' sizes. There is an output for each class, or a single one for two classes.
+    `epsilon` and `seed` go to `random_weights`. Learns `thetas_`, and keeps the optimiser's `costs_` and `converged_`.
     """
 
     hidden: Sequence[int] = (25,)
     lam: float = 0.0
     optimizer: Optimizer | None = None
+    epsilon: float | None = None
     seed: int = 0
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -103,7 +104,7 @@ class NeuralNetwork(Classifier):
         sizes = [X.shape[1], *np.ravel(self.hidden).tolist(), targets[0].size]
         objective = Objective(partial(cost_and_gradient, sizes=sizes), X, targets, self.lam)
         optimizer: Optimizer = self.optimizer or Minimizer(max_iter=200)
-        result = optimizer.minimize(objective, unroll(random_weights(sizes, self.seed)))
+        result = optimizer.minimize(objective, unroll(random_weights(sizes, self.seed, self.epsilon)))
         self.classes_, self.thetas_ = classes, roll(result.theta, sizes)
         self.costs_, self.converged_ = result.costs, result.converged
         return self

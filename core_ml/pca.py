@@ -45,13 +45,20 @@ class PCA(Transformer):
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """Project: return z = Uᵀ(x - μ), of shape (m, k)."""
-        Z = as_matrix(X, len(self.mean_)) @ self.components_.T
-        Z -= self.components_ @ self.mean_
-        return Z
+        return self._project(as_matrix(X, len(self.mean_)))
+
+    def fit_transform(self, X: ArrayLike) -> np.ndarray:
+        """Find the components and project, checking `X` only once."""
+        return self.fit(X)._project(np.asarray(X, dtype=np.float64))
 
     def inverse_transform(self, Z: ArrayLike) -> np.ndarray:
         """Reconstruct: return x ≈ Uz + μ, of shape (m, n)."""
         return as_matrix(Z, self.n_components_, "Z") @ self.components_ + self.mean_
+
+    def _project(self, X: np.ndarray) -> np.ndarray:
+        Z = (self.components_ @ X.T).T
+        Z -= self.components_ @ self.mean_
+        return Z
 
 
 def _principal_axes(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -36,7 +36,7 @@ def ratings_from_matrix(Y: Any, R: ArrayLike | None = None) -> tuple[np.ndarray,
 
 
 def cost_and_gradient(
-    factors: np.ndarray, X: np.ndarray, y: np.ndarray, lam: float = 0.0, *, n_items: int
+    factors: ArrayLike, X: ArrayLike, y: ArrayLike, lam: float = 0.0, *, n_items: int
 ) -> CostAndGradient:
     """Return J = ½ Σ(θ·x - y)² + λ/2 (Σx² + Σθ²), which the course does not divide by m, and its gradient.
 
@@ -44,6 +44,9 @@ def cost_and_gradient(
     """
     from scipy.sparse import coo_array
 
+    factors, X, y = np.asarray(factors, dtype=np.float64), np.asarray(X, dtype=np.intp), np.asarray(y)
+    if factors.ndim != 2 or y.ndim != 1 or X.shape != (len(y), 2):
+        raise ValueError(f"factors must be 2-D, X (m, 2) and y (m,), not {factors.shape}, {X.shape} and {y.shape}")
     items, users = factors[:n_items], factors[n_items:]
     residuals = _dots(items, users, X) - y
     table = coo_array((residuals, tuple(X.T)), shape=(len(items), len(users)))

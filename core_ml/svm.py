@@ -67,7 +67,7 @@ class SVM(Classifier):
     def coef_(self) -> np.ndarray:
         """The weights θ₁..ₙ of a linear SVM: (n,), or (K, n) for K > 2 classes."""
         if not isinstance(self.kernel, LinearKernel):
-            raise ValueError("only the linear kernel has a weight for each feature")
+            raise AttributeError("only the linear kernel has a weight for each feature")
         return self.dual_coef_.T @ self.support_vectors_
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
