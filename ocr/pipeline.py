@@ -1,6 +1,6 @@
 """The pipeline: detection, segmentation and classification, then decoding and reading order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from os import PathLike
@@ -55,7 +55,7 @@ class Pipeline:
             detector,
             WindowSegmenter(network, settings.cut_threshold, settings.skips),
             NeuralClassifier(network, reader.alphabet),
-            Decoder((reader.prior,), cut_weight=settings.cut_weight),
+            Decoder(reader.guides(), cut_weight=settings.cut_weight),
             reader.strips,
             reader.calibration,
             settings.min_confidence,
@@ -67,8 +67,14 @@ class Pipeline:
         """A copy that reads only the characters in `allow`, only lines that match `pattern`, and prefers `words`."""
         return replace(self, decoder=steered(self.decoder, self.classifier.alphabet, allow, pattern, words))
 
-    def read(self, source: Path, cropped: bool = False) -> Page:
-        return self.read_pixels(images.load(source), cropped)
+    def read(self, source: images.Source, cropped: bool = False) -> Page:
+        """Read a path, bytes, binary file, PIL image or array of one page. If `cropped`, it is one word or line."""
+        return replace(self.read_pixels(images.load(source), cropped), source=images.name_of(source))
+
+    def read_pages(self, source: images.Source, cropped: bool = False) -> Iterator[Page]:
+        """Read each page of a PDF or TIFF when it is asked for. Any other source has one page."""
+        for number, scan in enumerate(images.scans(source), 1):
+            yield replace(self.read_pixels(scan.pixels, cropped), source=images.name_of(source), page=number)
 
     def read_pixels(self, pixels: np.ndarray, cropped: bool = False) -> Page:
         """Read a (height, width, 3) RGB array of bytes. If `cropped`, it is one word or line."""

@@ -32,3 +32,7 @@ def claim_process() -> None:
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
     if "numpy" in sys.modules:
         limit_threads(1)
+
+
+def is_claimed() -> bool:
+    return claim_process.cache_info().currsize > 0
