@@ -102,12 +102,6 @@ class Page:
         return page_html(self)
 
 
-def corners(polygon: Polygon) -> Polygon:
-    """The text's top-left, top-right, bottom-right and bottom-left points."""
-    half = len(polygon) // 2
-    return polygon[0], polygon[half - 1], polygon[half], polygon[-1]
-
-
 def span(parts: Sequence[Word | Line]) -> Polygon:
     """The polygon from the start of the first part to the end of the last: four corners, unless a part is curved."""
     if all(len(part.polygon) == 4 for part in parts):

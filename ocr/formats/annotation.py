@@ -8,7 +8,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ocr.files import ASSETS
-from ocr.formats.writer import frame, printable, words_of
+from ocr.formats.writer import printable, words_of
+from ocr.frames import frame
 from ocr.page import Page
 
 _FONT = ASSETS / "materials/fonts/plain/inter/Inter_400Regular.ttf"

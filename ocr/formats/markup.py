@@ -3,7 +3,8 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ocr import __version__
-from ocr.formats.writer import Box, Picture, Writer, box, frame, printable, words_of
+from ocr.formats.writer import Box, Picture, Writer, box, printable, words_of
+from ocr.frames import frame
 from ocr.page import Page, Polygon
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'

@@ -2,7 +2,8 @@
 
 from html import escape
 
-from ocr.formats.writer import frame, printable, words_of
+from ocr.formats.writer import printable, words_of
+from ocr.frames import frame
 from ocr.page import Page
 
 

@@ -9,7 +9,8 @@ from PIL import Image
 
 from ocr import __version__
 from ocr.formats import blank_font
-from ocr.formats.writer import Picture, Writer, frame, words_of
+from ocr.formats.writer import Picture, Writer, words_of
+from ocr.frames import frame
 from ocr.images import Scan
 from ocr.page import Page, Word
 

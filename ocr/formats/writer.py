@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import BinaryIO, NamedTuple
 
-from ocr.page import Line, Page, Polygon, Word, corners
+from ocr.page import Line, Page, Polygon, Word
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
@@ -67,24 +67,6 @@ def box(page: Page, *polygons: Polygon) -> Box:
     left, right = (min(max(x, 0), page.width) for x in (math.floor(min(xs)), math.ceil(max(xs))))
     top, bottom = (min(max(y, 0), page.height) for y in (math.floor(min(ys)), math.ceil(max(ys))))
     return Box(left, top, right, bottom)
-
-
-class Frame(NamedTuple):
-    """The rectangle that a piece of text fills."""
-
-    x: float  # of its middle
-    y: float
-    length: float
-    height: float
-    angle: float  # degrees, anticlockwise on the screen
-
-
-def frame(polygon: Polygon) -> Frame:
-    a, b, c, d = (complex(*point) for point in corners(polygon))
-    along, down, middle = (b + c - a - d) / 2, (c + d - a - b) / 2, (a + b + c + d) / 4
-    height = abs((down * along.conjugate()).imag) / max(abs(along), 1e-6)
-    angle = math.degrees(math.atan2(-along.imag, along.real)) % 360
-    return Frame(middle.real, middle.imag, max(abs(along), 1), max(height, 1), angle)
 
 
 def words_of(line: Line) -> tuple[Word, ...]:
