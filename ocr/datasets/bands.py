@@ -25,17 +25,21 @@ def label_band(line: Line) -> np.ndarray:
     chars = [char for word in line.words for char in word.chars]
     if len(points) > 4 and len(points) % 2 == 0 and _is_ribbon(points):
         return geometry.band_of(points)
+    if len(chars) > 1:
+        return facing(points, np.mean(chars[-1].polygon, axis=0) - np.mean(chars[0].polygon, axis=0))
+    if chars:
+        return facing(points, np.subtract(chars[0].polygon[1], chars[0].polygon[0]))
+    return facing(points, np.array([1, 0.01]), lengthwise=len(line.text) > 3)
+
+
+def facing(polygon: Polygon | np.ndarray, heading: np.ndarray, lengthwise: bool = False) -> np.ndarray:
+    """The polygon as a straight band that runs most nearly along `heading`; if `lengthwise`, not across a long one."""
+    points = _clockwise(polygon)
     if len(points) != 4:
         points = _clockwise(cv2.boxPoints(cv2.minAreaRect(points.astype(np.float32))))
-    bands = [geometry.band_of(np.roll(points, -start, axis=0)) for start in range(4)]
-    if len(chars) > 1:
-        heading = np.mean(chars[-1].polygon, axis=0) - np.mean(chars[0].polygon, axis=0)
-    elif chars:
-        heading = np.subtract(chars[0].polygon[1], chars[0].polygon[0])
-    else:
-        heading = np.array([1, 0.01])
-        if len(line.text) > 3:
-            bands = [band for band in bands if np.divide(*geometry.band_size(band)) > 0.5] or bands
+    bands = [points[[[start, start - 3], [start - 1, start - 2]],] for start in range(4)]
+    if lengthwise:
+        bands = [band for band in bands if (size := geometry.band_size(band))[0] > 0.5 * size[1]] or bands
     return max(bands, key=lambda band: float(geometry.direction(band) @ heading))
 
 

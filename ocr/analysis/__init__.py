@@ -1,0 +1,1 @@
+"""Measuring a pipeline: scores, ceiling analysis, and diagnosis."""
