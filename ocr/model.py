@@ -8,10 +8,11 @@ import numpy as np
 
 from core_ml import nn
 from ocr.confidence import Calibration
+from ocr.decoding import Guide
 from ocr.detection import DetectorSettings
 from ocr.networks import Reader
 from ocr.ngram import NGram
-from ocr.prior import Prior, PriorSettings
+from ocr.prior import OneScript, Prior, PriorSettings
 from ocr.storage import Part, open_part, prefixed, save_part
 from ocr.strips import StripGeometry
 
@@ -57,6 +58,11 @@ class ReaderModel:
     calibration: Calibration = field(default_factory=Calibration)
     settings: ReaderSettings = field(default_factory=ReaderSettings)
     training: dict[str, Any] = field(default_factory=dict)
+
+    def guides(self) -> tuple[Guide, ...]:
+        """What steers the decoder by default."""
+        scripts = OneScript(self.alphabet)
+        return (self.prior, scripts) if len(set(scripts.scripts.values()) - {""}) > 1 else (self.prior,)
 
     def save(self, folder: Path) -> None:
         description = {

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-BITS = 10  # of a symbol in a key; symbols are 1 to 1023, the latest in the lowest bits
+BITS = 10  # of a symbol in a key, which has the latest symbol in the lowest bits
+LAST_SYMBOL = 2**BITS - 1
 BOUNDARY = 1  # the symbol before and after each sequence
 UNSEEN = -12.0
 
@@ -19,6 +20,12 @@ class NGram:
             raise ValueError("the prior's arrays differ in length")
         self._keys, self._log_p, self._backoff = keys.astype(np.int64, copy=False).data, log_p, backoff
         self.step = lru_cache(1 << 16)(self._step)
+
+    def __reduce__(self) -> tuple[type["NGram"], tuple[np.ndarray, ...]]:
+        return NGram, tuple(self.arrays.values())
+
+    def knows(self, symbol: int) -> bool:
+        return self._find(symbol) is not None
 
     def _find(self, key: int) -> int | None:
         index = bisect_left(self._keys, key)

@@ -1,10 +1,11 @@
 """The language prior: a light preference for text that is spelt and shaped like words, numbers and codes."""
 
 import math
+import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ocr.ngram import BOUNDARY, NGram
+from ocr.ngram import BOUNDARY, LAST_SYMBOL, NGram
 
 # The contexts of the letters and of the shapes, the open word's gain, and the part of that gain already granted.
 State = tuple[int, int, float, float]
@@ -24,7 +25,8 @@ def shape_symbols(alphabet: str) -> dict[str, int]:
 
 
 def _numbered(kinds: dict[str, str]) -> dict[str, int]:
-    numbers = {kind: BOUNDARY + 1 + i for i, kind in enumerate(sorted(set(kinds.values())))}
+    """Numbered as they first occur, so that an alphabet can grow at its end."""
+    numbers = {kind: min(BOUNDARY + 1 + i, LAST_SYMBOL) for i, kind in enumerate(dict.fromkeys(kinds.values()))}
     return {char: numbers[kind] for char, kind in kinds.items()}
 
 
@@ -50,7 +52,9 @@ class Prior:
 
     @cached_property
     def _symbols(self) -> dict[str, tuple[int, int]]:
-        letters, shapes = letter_symbols(self.alphabet), shape_symbols(self.alphabet)
+        """Characters that the n-grams never saw count as boundaries: the prior has no view on them."""
+        letters = {char: s for char, s in letter_symbols(self.alphabet).items() if self.letters.knows(s)}
+        shapes = {char: s for char, s in shape_symbols(self.alphabet).items() if self.shapes.knows(s)}
         return {char: (letters.get(char, BOUNDARY), shapes.get(char, BOUNDARY)) for char in self.alphabet}
 
     def step(self, state: State, char: str) -> tuple[State, float]:
@@ -60,11 +64,38 @@ class Prior:
             following, log_p = self.letters.step(letters, letter)
             letters = BOUNDARY if letter == BOUNDARY else following
             gain += settings.letter_weight * (log_p + settings.letter_bonus)
-        shapes, log_p = self.shapes.step(shapes, shape)
-        gain += settings.shape_weight * (log_p + settings.shape_bonus)
+        if shape != BOUNDARY or (char == " " and shapes != BOUNDARY):
+            shapes, log_p = self.shapes.step(shapes, shape)
+            gain += settings.shape_weight * (log_p + settings.shape_bonus)
         # A mixture with "anything goes", whose log is a soft maximum.
         total = max(gain, -settings.floor) + math.log1p(math.exp(-abs(gain + settings.floor)))
         return self.start if char == " " else (letters, shapes, gain, total), total - granted
 
     def accepts(self, state: State) -> bool:
         return True
+
+
+class OneScript:
+    """Words keep to one script, and lines mostly do. Nothing else tells a Cyrillic А or a Greek Α from a Latin A."""
+
+    start = ("", False)  # the last letter's script, and whether it was in this word
+    narrow = False
+    WITHIN_WORD, BETWEEN_WORDS = 10.0, 2.0  # nats that a change costs
+
+    def __init__(self, alphabet: str) -> None:
+        self.scripts = {char: script_of(char) for char in alphabet if char.isalpha()}
+
+    def step(self, state: tuple[str, bool], char: str) -> tuple[tuple[str, bool], float]:
+        last, in_word = state
+        if not (script := self.scripts.get(char)):
+            return (last, False), 0.0
+        return (script, True), 0.0 if last in ("", script) else -(self.WITHIN_WORD if in_word else self.BETWEEN_WORDS)
+
+    def accepts(self, state: tuple[str, bool]) -> bool:
+        return True
+
+
+def script_of(letter: str) -> str:
+    """ "LATIN", "GREEK" or "CYRILLIC"; empty for a letter, such as µ, that is none of these."""
+    name = unicodedata.name(letter, "").partition(" ")[0]
+    return name if name in ("LATIN", "GREEK", "CYRILLIC") else ""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -36,7 +37,7 @@ def cores(maps: np.ndarray, threshold: float) -> Iterator[tuple[np.ndarray, np.n
         maps[rows[order], columns[order]],
     )
     ends = np.cumsum(np.bincount(labels)).tolist()
-    for start, end in zip(ends, ends[1:], strict=False):
+    for start, end in pairwise(ends):
         if end - start >= 3:
             yield centres[start:end], values[start:end]
 

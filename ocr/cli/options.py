@@ -58,3 +58,19 @@ def _bar(label: str, done: int, total: int, seconds: float) -> str:
     minutes, rest = divmod(round(seconds * max(total - done, 0) / max(done, 1)), 60)
     left = f", {minutes}:{rest:02} left" if done else ""
     return f"{label} [{filled:-<{_BAR_WIDTH}}] {done}/{total}{left}".lstrip()
+
+
+class ListsCommand(click.Command):
+    """A command whose repeatable options also take several values at once, as in `--fonts *.ttf`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        lists = {name for param in self.params if param.multiple for name in param.opts}
+        spread: list[str] = []
+        option = ""
+        for arg in args:
+            if arg.startswith("-"):
+                option = arg
+            elif option in lists and spread[-1] != option:
+                spread.append(option)
+            spread.append(arg)
+        return super().parse_args(ctx, spread)

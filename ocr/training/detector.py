@@ -1,7 +1,7 @@
 """Training the detector."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -10,12 +10,12 @@ import numpy as np
 
 from core_ml import nn
 from core_ml.nn import losses
+from ocr.model import DetectorModel
 from ocr.networks import DETECTOR_OUTPUTS, detector_input, new_detector
-from ocr.storage import Part, prefixed, save_part
-from ocr.training.detector_data import DetectorSource, Photo
+from ocr.training.detector_data import DetectorSource
 from ocr.training.task import Batch
-from synth.text import Writer
 
+VALIDATION_BATCHES = 16
 SHAPE_WEIGHTS = (1.5, 0.3, 0.3, 0.4)  # of the outputs after the core
 
 
@@ -45,27 +45,37 @@ def new_network(seed: int) -> nn.Sequential:
 
 @dataclass
 class DetectorTask:
-    network: nn.Sequential
-    writer: Writer
-    real: Sequence[Sequence[Photo]]
-    held_out: Sequence[Sequence[Photo]]
+    model: DetectorModel
+    training: DetectorSource
+    held_out: Mapping[str, DetectorSource]  # validation sets by name, the one that matters most first
     name = "detector"
     phases = (0.0,)
     learn = staticmethod(learn)
 
+    @property
+    def network(self) -> nn.Sequential:
+        return self.model.network
+
     def source(self, phase: int) -> DetectorSource:
-        return DetectorSource(self.writer, self.real)
+        return self.training
 
     def validate(self) -> dict[str, float]:
-        """The F1 of windows, on fixed tiles of the held-out photos or, without any, of generated scenes."""
-        network, shared, total = nn.fold(self.network), 0.0, 1.0
-        source = DetectorSource(self.writer, self.held_out, scenes=0 if self.held_out else 2, empty_tiles=0)
-        for seed in range(40 if self.held_out else 4):
-            batch = source.batch(Random(f"validation/{seed}"))
-            found, true = network.forward(detector_input(batch["pixels"]))[..., 0] > 0, batch["targets"][..., 0] > 0.5
-            shared += 2 * float(batch["weights"][found & true].sum())
-            total += float(batch["weights"][found].sum() + batch["weights"][true].sum())
-        return {"window_f1": 100 * shared / total}
+        network = nn.fold(self.network)
+        return {name: _window_f1(network, source) for name, source in self.held_out.items()}
 
     def export(self, folder: Path, record: dict[str, Any]) -> None:
-        save_part(folder, self.name, Part({"training": record}, prefixed("network", self.network.state())))
+        replace(self.model, training=record).save(folder)
+
+    def finish(self, folder: Path) -> None:
+        pass
+
+
+def _window_f1(network: nn.Layer, source: DetectorSource) -> float:
+    """On tiles that are the same every time."""
+    shared, total = 0.0, 1.0
+    for seed in range(VALIDATION_BATCHES):
+        batch = source.batch(Random(f"validation/{seed}"))
+        found, true = network.forward(detector_input(batch["pixels"]))[..., 0] > 0, batch["targets"][..., 0] > 0.5
+        shared += 2 * float(batch["weights"][found & true].sum())
+        total += float(batch["weights"][found].sum() + batch["weights"][true].sum())
+    return 100 * shared / total

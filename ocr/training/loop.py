@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -15,20 +14,20 @@ from core_ml.nn.optimisers import AdamW, Muon, Optimiser
 from ocr.errors import InputError
 from ocr.storage import Part, open_part, prefixed, save_part
 from ocr.training.gradients import array_module, batches_per_step, gradients
-from ocr.training.task import Task
+from ocr.training.plan import Plan
+from ocr.training.task import Source, Task
 
 CHECKPOINTS = "checkpoints"
-CHECKPOINT_SECONDS = 60
-VALIDATION_SECONDS = 600
+CHECKPOINT_MINUTES = 1.0
+VALIDATION_MINUTES = 10.0  # or a sixth of the run, if that is less
+LEAST_VALIDATION_MINUTES = 0.25
 
 
 @dataclass(frozen=True)
-class Settings:
-    minutes: float  # the length of the whole run, its resumed parts included
-    jobs: int = 1
-    device: str = "cpu"
-    seed: int = 0
-    rate: float = 1.0  # times the usual learning rates
+class Validation:
+    minutes: float
+    loss: float
+    scores: dict[str, float]
 
 
 @dataclass
@@ -36,9 +35,10 @@ class Progress:
     steps: int = 0
     batches: int = 0
     minutes: float = 0.0
-    core_minutes: float = 0.0
+    core_minutes: float = 0.0  # minutes times jobs
     loss: float = 0.0  # a running mean
-    validations: list[dict[str, float]] = field(default_factory=list)
+    validations: list[Validation] = field(default_factory=list)
+    best: int = 0  # the validation whose weights are in the model
 
 
 def rate_factor(step: int, done: float) -> float:
@@ -56,55 +56,71 @@ def make_optimisers(network: nn.Layer) -> dict[str, Optimiser]:
 
 
 class Run:
-    """Trains a task's network into `folder`. `report` gets a line of text at each checkpoint."""
+    """Trains a task's network into `folder`. `report` gets a line of text at each checkpoint.
 
-    def __init__(self, task: Task, folder: Path, settings: Settings, report: Callable[[str], None]) -> None:
-        self.task, self.folder, self.settings, self.report = task, folder, settings, report
-        self.network = copy.deepcopy(task.network).convert(array_module(settings.device).asarray)
+    From scratch, the model in the folder has the latest validated weights; otherwise, the best.
+    """
+
+    def __init__(self, task: Task, folder: Path, plan: Plan, report: Callable[[str], None]) -> None:
+        self.task, self.folder, self.plan, self.report = task, folder, plan, report
+        self.network = copy.deepcopy(task.network).convert(array_module(plan.device).asarray)
         self.optimisers = make_optimisers(self.network)
         self.progress = Progress()
 
     def resume(self) -> None:
         with open_part(self.folder / CHECKPOINTS, self.task.name) as part:
-            self.progress = Progress(**part.description["progress"])
+            stored = part.description["progress"]
+            self.progress = Progress(**stored | {"validations": [Validation(**v) for v in stored["validations"]]})
             for name, array in self._state().items():
                 array[...] = nn.module_of(array).asarray(part.arrays[name])
         self._update_task()
 
     def train(self) -> Progress:
-        settings, progress, marks = self.settings, self.progress, (*self.task.phases[1:], 1.0)
+        plan, progress = self.plan, self.progress
+        if not progress.steps:
+            self._save()
+        if not progress.validations and not plan.from_scratch:
+            self._validate()
         self._clock = time.monotonic()
-        for phase, end in enumerate(marks):
-            if progress.minutes >= end * settings.minutes:
-                continue
-            source = self.task.source(phase)
-            with gradients(self.network, self.task.learn, source, settings.seed, settings.jobs, settings.device) as of:
-                saved = progress.minutes
-                while True:
-                    self._step(*of(progress.steps + 1))
-                    if progress.minutes >= end * settings.minutes:
-                        break
-                    if 60 * (progress.minutes - saved) >= CHECKPOINT_SECONDS:
-                        saved = progress.minutes
-                        self._checkpoint()
-            self._checkpoint()
-        self._publish()
+        for phase, share in enumerate((*self.task.phases[1:], 1.0)):
+            if progress.minutes < share * plan.minutes:
+                self._train_until(share * plan.minutes, self.task.source(phase))
+        self._validate()
+        self._save()
+        self.task.finish(self.folder)
         return progress
 
+    def _train_until(self, end: float, source: Source) -> None:
+        plan, progress = self.plan, self.progress
+        between = min(VALIDATION_MINUTES, max(plan.minutes / 6, LEAST_VALIDATION_MINUTES))
+        with gradients(self.network, self.task.learn, source, plan.seed, plan.jobs, plan.device) as at_step:
+            while progress.minutes < end:
+                pause = min(end, progress.minutes + min(CHECKPOINT_MINUTES, between))
+                while progress.minutes < pause:
+                    self._step(*at_step(progress.steps + 1))
+                self._update_task()
+                self.report(
+                    f"{progress.minutes:.1f} of {plan.minutes:g} min, step {progress.steps}, loss {progress.loss:.3f}"
+                )
+                last = progress.validations[-1].minutes if progress.validations else 0
+                if last + between <= progress.minutes < plan.minutes - between / 2:
+                    self._validate()
+                self._save()
+
     def _step(self, loss: float, found: dict[str, nn.Array]) -> None:
-        progress, settings = self.progress, self.settings
+        progress, plan = self.progress, self.plan
         if not math.isfinite(loss):
             raise InputError(f"training diverged at step {progress.steps + 1}; the last checkpoint is intact")
         progress.steps += 1
-        progress.batches += batches_per_step(settings.device, settings.jobs)
+        progress.batches += batches_per_step(plan.device, plan.jobs)
         progress.loss += (loss - progress.loss) / min(progress.steps, 100)
-        factor = settings.rate * rate_factor(progress.steps, progress.minutes / settings.minutes)
+        factor = plan.rate * rate_factor(progress.steps, progress.minutes / plan.minutes)
         for optimiser in self.optimisers.values():
             optimiser.step(found, progress.steps, factor)
         minutes = (time.monotonic() - self._clock) / 60
         self._clock += 60 * minutes
         progress.minutes += minutes
-        progress.core_minutes += minutes * settings.jobs
+        progress.core_minutes += minutes * plan.jobs
 
     def _state(self) -> dict[str, nn.Array]:
         state = prefixed("network", self.network.state())
@@ -115,26 +131,24 @@ class Run:
     def _update_task(self) -> None:
         self.task.network.load({name: _on_cpu(array) for name, array in self.network.state().items()})
 
-    def _checkpoint(self) -> None:
-        progress = self.progress
-        self._update_task()
-        self.report(
-            f"{progress.minutes:.1f} of {self.settings.minutes:g} min, step {progress.steps}, loss {progress.loss:.4f}"
-        )
-        last = progress.validations[-1]["minutes"] if progress.validations else 0
-        if 60 * (progress.minutes - last) >= VALIDATION_SECONDS and progress.minutes < self.settings.minutes:
-            self._publish()
+    def _save(self) -> None:
         arrays = {name: _on_cpu(array) for name, array in self._state().items()}
-        description = {"progress": asdict(progress), "settings": asdict(self.settings)}
+        description = {"progress": asdict(self.progress), "plan": asdict(self.plan)}
         save_part(self.folder / CHECKPOINTS, self.task.name, Part(description, arrays))
 
-    def _publish(self) -> None:
-        """Validate, and write the network as it now is into the model."""
-        scores = self.task.validate()
-        self.progress.validations.append({"minutes": round(self.progress.minutes, 2), **scores})
+    def _validate(self) -> None:
+        progress, scores = self.progress, {name: round(score, 2) for name, score in self.task.validate().items()}
         self.report("validation: " + ", ".join(f"{name} {score:.1f}" for name, score in scores.items()))
-        record: dict[str, Any] = asdict(self.progress)
-        self.task.export(self.folder, record)
+        progress.validations.append(Validation(round(progress.minutes, 2), round(progress.loss, 4), scores))
+        name = next(iter(scores))
+        if self.plan.from_scratch or scores[name] >= progress.validations[progress.best].scores.get(name, 0):
+            progress.best = len(progress.validations) - 1
+            counts = {
+                "steps": progress.steps,
+                "batches": progress.batches,
+                "core_minutes": round(progress.core_minutes, 1),
+            }
+            self.task.export(self.folder, {"from_scratch": self.plan.from_scratch, **counts, "validation": scores})
 
 
 def _on_cpu(array: nn.Array) -> np.ndarray:

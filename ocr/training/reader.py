@@ -1,27 +1,27 @@
 """Training the reader: the segmenter and the classifier together, on their shared trunk."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from core_ml import nn
 from core_ml.nn import losses
 from ocr.classification import NeuralClassifier
+from ocr.files import write_atomic
+from ocr.model import ReaderModel
 from ocr.networks import Reader, Row
 from ocr.segmentation import WindowSegmenter
-from ocr.storage import Part, prefixed, save_part
-from ocr.strips import StripGeometry
-from ocr.training.alignment import Aligner, Alignment
+from ocr.training.alignment import WORST_MEAN, Aligner, Alignment
 from ocr.training.reader_data import ReaderSource, plain_strip
 from ocr.training.real import RealLine
 from ocr.training.task import Batch
-from synth.text import Writer
+from ocr.training.validation import calibrate, exact_match, read_lines
 
 CUT_WEIGHT = 3.0
-Item = TypeVar("Item")
+SUSPECTS = "suspect-labels.tsv"
 
 
 def learn(reader: Reader, batch: Batch) -> float:
@@ -44,52 +44,75 @@ def new_reader(alphabet: str, seed: int) -> Reader:
     return reader
 
 
-def _chunks(items: Sequence[Item], size: int = 24) -> Iterator[Sequence[Item]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
+def with_characters(model: ReaderModel, added: str) -> ReaderModel:
+    """The model with more classes, each as yet unlikely, and all that it knew."""
+    reader, known = model.network, len(model.alphabet)
+    old = reader.classes.layers[-1].params
+    head = nn.Dense(len(old["weight"]), known + len(added) + 1)
+    for name, value in old.items():  # "nothing" stays the last class
+        typical = np.repeat(value[..., :known].mean(axis=-1, keepdims=True), len(added), axis=-1)
+        head.params[name][...] = np.concatenate([value[..., :known], typical, value[..., known:]], axis=-1)
+    network = Reader(reader.trunk, reader.cuts, nn.Sequential(*reader.classes.layers[:-1], head))
+    alphabet = model.alphabet + added
+    return replace(model, network=network, alphabet=alphabet, prior=replace(model.prior, alphabet=alphabet))
 
 
 @dataclass
 class ReaderTask:
-    network: Reader
-    writer: Writer
+    model: ReaderModel
+    synthetic: ReaderSource
     real: Sequence[RealLine]
-    held_out: Sequence[RealLine]
+    held_out: Mapping[str, Sequence[RealLine]]  # validation sets by name, the one that matters most first
+    from_scratch: bool
     report: Callable[[str], None]
-    strips: StripGeometry = field(default_factory=StripGeometry)
+    suspects: list[RealLine] = field(default_factory=list)
     name = "reader"
     learn = staticmethod(learn)
 
     @property
+    def network(self) -> Reader:
+        return self.model.network
+
+    @property
     def phases(self) -> tuple[float, ...]:
-        """Real lines join once the reader can align them, and are aligned again when it reads better."""
-        return (0, 0.06, 0.3) if self.real else (0,)
+        """Real lines join once the reader can align them, and are aligned again as it reads them better."""
+        if not self.real:
+            return (0,)
+        return (0, 0.06, 0.3) if self.from_scratch or len(self.real) > 3000 else (0, 0.04, 0.1, 0.2, 0.35, 0.6)
 
     def source(self, phase: int) -> ReaderSource:
-        source = ReaderSource(self.writer, self.strips, self.network.gap)
-        return replace(source, real=self._aligned()) if phase else source
+        if not self.real or (self.from_scratch and not phase):
+            return self.synthetic
+        # A reader that is new to a style scores even right labels badly, so it starts lenient.
+        worst = WORST_MEAN * (1 if self.from_scratch else max(1, 2.5 - phase / 2))
+        return replace(self.synthetic, real=self._aligned(worst))
 
-    def _stages(self) -> tuple[WindowSegmenter, NeuralClassifier]:
-        reader = self.network.folded()
-        return WindowSegmenter(reader), NeuralClassifier(reader, self.writer.materials.alphabet)
-
-    def _aligned(self) -> list[tuple[RealLine, Alignment]]:
-        aligner, pairs = Aligner(*self._stages()), []
-        for lines in _chunks(self.real):
-            strips = [plain_strip(line, self.strips) for line in lines]
-            found = aligner.align(strips, [line.text for line in lines], [line.caseless for line in lines])
-            pairs += [(line, alignment) for line, alignment in zip(lines, found, strict=True) if alignment]
-        self.report(f"aligned {len(pairs)} of {len(self.real)} real lines")
-        return pairs
+    def _aligned(self, worst: float) -> list[tuple[RealLine, Alignment]]:
+        reader, found = self.network.folded(), []
+        classifier = NeuralClassifier(reader, self.model.alphabet)
+        aligner = Aligner(WindowSegmenter(reader), classifier, not self.from_scratch, worst)
+        for start in range(0, len(self.real), 24):
+            lines = self.real[start : start + 24]
+            strips = [plain_strip(line, self.model.strips) for line in lines]
+            found += aligner.align(strips, [line.text for line in lines], [line.caseless for line in lines])
+        self.suspects = [line for line, alignment in zip(self.real, found, strict=True) if not alignment]
+        self.report(f"aligned {len(self.real) - len(self.suspects)} of {len(self.real)} labels")
+        return [(line, alignment) for line, alignment in zip(self.real, found, strict=True) if alignment]
 
     def validate(self) -> dict[str, float]:
-        (segmenter, classifier), right = self._stages(), []
-        for lines in _chunks(self.held_out):
-            strips = [plain_strip(line, self.strips) for line in lines]
-            lattices = replace(segmenter, threshold=0.35, skips=0).segment(strips)
-            for line, p in zip(lines, classifier.classify(strips, [x.spans for x in lattices]), strict=True):
-                text = "".join(classifier.alphabet[i] for i in p.argmax(axis=1))
-                right.append([c for c in text.lower() if c.isalnum()] == [c for c in line.text.lower() if c.isalnum()])
-        return {"real": 100 * float(np.mean(right))}
+        readings = {name: read_lines(self.model, lines) for name, lines in self.held_out.items()}
+        if self.from_scratch:
+            first = next(iter(readings))
+            self.model = replace(self.model, calibration=calibrate(readings[first], self.held_out[first]))
+        return {name: exact_match(readings[name], lines) for name, lines in self.held_out.items()}
 
     def export(self, folder: Path, record: dict[str, Any]) -> None:
-        save_part(folder, self.name, Part({"training": record}, prefixed("network", self.network.state())))
+        replace(self.model, training=record).save(folder)
+
+    def finish(self, folder: Path) -> None:
+        if self.suspects:
+            rows = "".join(f"{' '.join(line.source.split(chr(9)))}\t{line.text}\n" for line in self.suspects)
+            write_atomic(folder / SUSPECTS, rows.encode(errors="replace"))
+            self.report(
+                f"{len(self.suspects)} labels do not fit their pictures, and were left out: {folder / SUSPECTS}"
+            )

@@ -16,6 +16,7 @@ from ocr.training.real import RealLine
 from ocr.training.task import Batch
 from synth import camera, paint
 from synth.crops import crop
+from synth.sample import Sample
 from synth.text import Writer
 
 BATCH_WIDTH = 7168  # pixels of strip
@@ -40,6 +41,9 @@ class ReaderSource:
     real: Sequence[tuple[RealLine, Alignment]] = ()
     real_share: float = 0.36
     width: int = BATCH_WIDTH
+    own: Writer | None = None  # for the user's fonts or characters; its alphabet is part of the other writer's
+    own_share: float = 0.6  # of the synthetic strips
+    rare: str = ""  # characters that the own writer's text would seldom have
 
     def batch(self, rng: Random) -> Batch:
         lessons: list[Lesson] = []
@@ -68,15 +72,8 @@ class ReaderSource:
         return self.strips.cut(Pyramid(image), band, rng.uniform(0.93, 1.07))
 
     def synthetic(self, rng: Random) -> Lesson | None:
-        roll, writer = rng.random(), self.writer
-        if roll < 0.02:
-            sample = crop(writer.character(rng), writer, rng)
-        elif roll < 0.72:
-            sample = crop(writer.line(rng, 1, 0.76), writer, rng, rng.random() < 0.1, snug=rng.random() < 0.25)
-        else:
-            printed = rng.random() < 0.5
-            text = writer.line(rng, rng.choice((2, 2, 2, 3, 3, 4)), 0.6 if printed else 0.78)
-            sample = crop(text, writer, rng, printed, snug=rng.random() < 0.8)
+        own = self.own if self.own and rng.random() < self.own_share else None
+        sample = generated_line(own or self.writer, rng, self.rare if own else "")
         if sample is None:
             return None
         strip, (line,) = self._whole(sample.image, rng), sample.lines
@@ -112,6 +109,22 @@ class ReaderSource:
         start, end = alignment_range(line, self.strips)
         cuts = (start + alignment.cuts * (end - start) - first) / (last - first) * strip.width
         return Lesson(strip.pixels, alignment.text, cuts.clip(0, strip.width))
+
+
+def generated_line(writer: Writer, rng: Random, rare: str = "") -> Sample | None:
+    """A character, a word or a few words. One of the `rare` characters is often put into the text."""
+    roll = rng.random()
+    if roll < 0.02:
+        text, printed, snug = writer.character(rng), rng.random() < 0.2, False
+    elif roll < 0.72:
+        text, printed, snug = writer.line(rng, 1, 0.76), rng.random() < 0.1, rng.random() < 0.25
+    else:
+        printed, snug = rng.random() < 0.5, rng.random() < 0.8
+        text = writer.line(rng, rng.choice((2, 2, 2, 3, 3, 4)), 0.6 if printed else 0.78)
+    if rare and rng.random() < 0.6:
+        place = rng.choice((0, len(text), rng.randint(0, len(text))))
+        text = text[:place] + rng.choice(rare) + text[place:]
+    return crop(text, writer, rng, printed, snug)
 
 
 def plain_strip(line: RealLine, strips: StripGeometry) -> Strip:

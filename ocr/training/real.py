@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from ocr import geometry, images
 from ocr.datasets import Dataset, Example
 from ocr.datasets.bands import Labelled, join_words, label_band
 from ocr.pyramid import Pyramid
+from ocr.training.alignment import as_read
 
-VALIDATION_SHARE = 0.04
 _PATCH_HEIGHT = 48  # of the text in a stored patch, at most about
 
 
@@ -23,12 +23,20 @@ class RealLine:
     band: np.ndarray
     text: str
     cropped: bool  # the band is a whole ready crop, margins included
-    caseless: bool  # its dataset is labelled in capitals whatever the print shows
+    caseless: bool = False  # its dataset is labelled in capitals whatever the print shows
+    source: str = ""
 
 
-def held_out(example: Example) -> bool:
-    """Decided by the file's name, so that it is the same in every run and in a pack."""
-    return zlib.crc32(example.image.stem.encode(errors="replace")) % 1000 < 1000 * VALIDATION_SHARE
+def split(datasets: Sequence[Dataset], share: float) -> tuple[list[Dataset], list[Dataset]]:
+    """The parts to train on and to validate on. A file's name decides, so that every run and every pack agree."""
+
+    def part(dataset: Dataset, held_out: bool) -> Dataset:
+        hashes = [zlib.crc32(example.image.stem.encode(errors="replace")) % 1000 for example in dataset.examples]
+        limit = max(1000 * share, min(hashes) + 1) if len(set(hashes)) > 1 else 0  # a small set gives one too
+        kept = (example for example, own in zip(dataset.examples, hashes, strict=True) if (own < limit) == held_out)
+        return replace(dataset, examples=tuple(kept))
+
+    return [part(dataset, False) for dataset in datasets], [part(dataset, True) for dataset in datasets]
 
 
 def true_lines(dataset: Dataset, example: Example) -> list[Labelled]:
@@ -37,14 +45,14 @@ def true_lines(dataset: Dataset, example: Example) -> list[Labelled]:
     return join_words(labelled) if dataset.kind == "words" else labelled
 
 
-def real_lines(datasets: Sequence[Dataset], validation: bool) -> list[RealLine]:
+def real_lines(datasets: Sequence[Dataset], trusted: bool = False) -> list[RealLine]:
+    """Unless they are `trusted`, labels that are all in capitals are taken to say nothing about case."""
     found = []
     for dataset in datasets:
         text = "".join(example.text for example in dataset.examples)
-        caseless = len(text) > 500 and text.isupper()
+        kind = dataset.kind == "crops", not trusted and len(text) > 200 and text.isupper()
         for example in dataset.examples:
-            if held_out(example) == validation:
-                found += [RealLine(*patch, dataset.kind == "crops", caseless) for patch in _patches(dataset, example)]
+            found += [RealLine(*patch, *kind, str(example.image)) for patch in _patches(dataset, example)]
     return [line for line in found if line.text]
 
 
@@ -61,4 +69,4 @@ def _patches(dataset: Dataset, example: Example) -> Iterator[tuple[np.ndarray, n
         (left, top), (right, bottom) = around.min(axis=0).clip(0).astype(int), around.max(axis=0).clip(0).astype(int)
         patch = image[level][top : bottom + 1, left : right + 1]
         if min(patch.shape) >= 3:
-            yield patch.copy(), band - (left, top), " ".join(line.text.split())
+            yield patch.copy(), band - (left, top), as_read(line.text)

@@ -34,7 +34,11 @@ class Task(Protocol):
 
     def source(self, phase: int) -> Source: ...
 
-    def validate(self) -> dict[str, float]: ...
+    def validate(self) -> dict[str, float]:
+        """Scores from 0 to 100 by the name of their data, the one that matters most first."""
 
     def export(self, folder: Path, record: dict[str, Any]) -> None:
         """Write the network as part of a model, with the record of its training."""
+
+    def finish(self, folder: Path) -> None:
+        """Leave anything else that the user should see."""
