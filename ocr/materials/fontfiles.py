@@ -2,9 +2,11 @@
 
 import io
 import logging
+from contextlib import suppress
 
 from fontTools import subset
 from fontTools.ttLib import TTFont
+from PIL import ImageFont
 
 
 def unpacked(font: bytes) -> tuple[bytes, str]:
@@ -14,10 +16,10 @@ def unpacked(font: bytes) -> tuple[bytes, str]:
     return _saved(tables), ".otf" if "CFF " in tables else ".ttf"
 
 
-def reduced(font: bytes, characters: str, index: int = 0, flavor: str | None = None) -> bytes:
+def reduced(font: bytes, characters: str, index: int = 0) -> bytes:
     """The font with only these characters' outlines: no hinting, layout tables or glyph names.
 
-    `index` chooses from a collection; `flavor` is "woff" or "woff2" for a compressed file.
+    `index` chooses from a collection.
     """
     logging.getLogger("fontTools").setLevel(logging.ERROR)  # it warns of every private table that it drops
     options = subset.Options(hinting=False, layout_features=[], notdef_outline=True, desubroutinize=True)
@@ -27,8 +29,24 @@ def reduced(font: bytes, characters: str, index: int = 0, flavor: str | None = N
     subsetter = subset.Subsetter(options)
     subsetter.populate(text=characters)
     subsetter.subset(tables)
-    tables.flavor = flavor
     return _saved(tables)
+
+
+def compressed(font: bytes, characters: str) -> tuple[bytes, str]:
+    """The font as WOFF2, and its suffix. FreeType misreads about one in seventy of those, which become WOFF."""
+    tables = TTFont(io.BytesIO(font), recalcTimestamp=False, recalcBBoxes=False)
+    tables.flavor = "woff2"
+    smallest = _saved(tables)
+    with suppress(OSError):
+        if _boxes(smallest, characters) == _boxes(font, characters):
+            return smallest, ".woff2"
+    tables.flavor = "woff"
+    return _saved(tables), ".woff"
+
+
+def _boxes(font: bytes, characters: str) -> list[tuple[float, float, float, float]]:
+    opened = ImageFont.FreeTypeFont(io.BytesIO(font), 48, layout_engine=ImageFont.Layout.BASIC)
+    return [opened.getbbox(char) for char in characters]
 
 
 def without(font: bytes, characters: str) -> bytes:

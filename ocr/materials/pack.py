@@ -117,8 +117,10 @@ def _fonts(folder: Path, alphabet: str, report: Report) -> Iterator[File]:
     taken: set[str] = set()
     for number, face in enumerate(faces.values(), 1):
         report(f"reducing fonts ({number} of {len(faces)})")
-        font = fontfiles.reduced(face.path.read_bytes(), "".join(face.covers), face.index, "woff2")
-        yield f"fonts/{_unique(face.path.relative_to(folder).with_suffix('').as_posix(), taken)}.woff2", font
+        characters = "".join(face.covers)
+        font = fontfiles.reduced(face.path.read_bytes(), characters, face.index)
+        font, suffix = fontfiles.compressed(font, characters)
+        yield f"fonts/{_unique(face.path.relative_to(folder).with_suffix('').as_posix(), taken)}{suffix}", font
 
 
 def _notices(folders: list[Path]) -> bytes:

@@ -11,7 +11,7 @@ from ocr import datasets, images
 from ocr.cli.materials import pack as pack_command
 from ocr.errors import InputError
 from ocr.files import ASSETS
-from ocr.materials import compact
+from ocr.materials import compact, fontfiles
 from ocr.materials.folder import load_materials
 from ocr.materials.pack import NOTICES, pack
 from synth.fonts import load_faces
@@ -63,6 +63,18 @@ def test_a_pack_is_a_materials_folder(materials, tmp_path):
     assert len(packed.backgrounds) == 2
     with tarfile.open(tmp_path / "out" / NOTICES) as notices:
         assert notices.getnames() == ["fonts/display/bebas-neue/LICENSE.txt"]
+
+
+def test_a_font_that_woff2_breaks_is_packed_as_woff(materials, monkeypatch, tmp_path):
+    def boxes(font, characters):
+        if font.startswith(b"wOF2"):
+            raise OSError("invalid composite glyph")
+
+    monkeypatch.setattr(fontfiles, "_boxes", boxes)
+    pack(tmp_path / "out", materials)
+    (face,) = load_faces([tmp_path / "out/fonts"])
+    assert face.path.suffix == ".woff"
+    assert "A" in face.covers
 
 
 def test_crops_are_reduced_and_keep_their_labels(materials, data, tmp_path):
