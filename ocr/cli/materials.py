@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from ocr.cli.options import ListsCommand
 from ocr.errors import InputError
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -48,11 +49,13 @@ def fetch(folder: Path) -> None:
         raise click.ClickException(f"{folder} lacks those parts; run this again to retry them")
 
 
-@click.command()
+@click.command(cls=ListsCommand)
 @click.argument("out", type=_NEW_FOLDER)
 @click.option("--materials", type=_FOLDER, required=True, help="A folder written by `fetch`.")
-@click.option("--data", type=_FOLDER, multiple=True, help="A labelled dataset, or a folder of them. Repeatable.")
-@click.option("--backgrounds", type=_FOLDER, multiple=True, help="More photos without text. Repeatable.")
+@click.option(
+    "--data", type=_FOLDER, multiple=True, metavar="DATASET...", help="Labelled datasets, or folders of them."
+)
+@click.option("--backgrounds", type=_FOLDER, multiple=True, metavar="DIR...", help="More photos without text.")
 @click.option("--add-chars", default="", metavar="CHARS", help="Characters to keep in the fonts beyond the alphabet.")
 @click.option(
     "--max-mb", type=click.FloatRange(0, min_open=True), default=40, show_default=True, help="The size limit."
