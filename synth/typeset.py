@@ -80,7 +80,7 @@ class Style:
         roll = 1.0 if printed else rng.random()
         tracking = rng.uniform(5, 22) if roll < 0.06 else rng.uniform(-2.5, 5) if roll < 0.45 else rng.uniform(-0.6, 1)
         bounce = rng.uniform(1, 3) if not printed and rng.random() < 0.03 else 0
-        space = rng.uniform(0.9, 1.15) if rng.random() < 0.7 else rng.uniform(1, 2)
+        space = rng.uniform(0.8, 1.15) if rng.random() < 0.7 else rng.uniform(1, 2)
         return cls(face, tracking, space, rng.random() < 0.7, bounce, rng.random() < 0.35)
 
 
@@ -116,6 +116,9 @@ def set_line(text: str, style: Style, rng: Random) -> Setting:
         for char in word:
             if style.typographic and char in VARIANTS and (variant := rng.choice(VARIANTS[char])) in face.covers:
                 char = variant
+            if previous == "f" and char in "il" and style.typographic and style.tracking < 1 and not shape.monospaced:
+                # As in a ligature: the letters touch, and the f's hook stands in for the dot.
+                char, pen = "ı" if char == "i" and "ı" in face.covers else char, pen - 1
             glyph, (left, right) = face.glyph(char), _extent(face, char)
             if previous and style.kerned and not shape.monospaced and (previous in KERNED or char in KERNED):
                 pen += _kerning(face, previous, char)

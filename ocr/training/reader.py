@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -102,8 +103,8 @@ class ReaderTask:
     def validate(self) -> dict[str, float]:
         readings = {name: read_lines(self.model, lines) for name, lines in self.held_out.items()}
         if self.from_scratch:
-            first = next(iter(readings))
-            self.model = replace(self.model, calibration=calibrate(readings[first], self.held_out[first]))
+            calibration = calibrate([*chain(*readings.values())], [*chain(*self.held_out.values())])
+            self.model = replace(self.model, calibration=calibration)
         return {name: exact_match(readings[name], lines) for name, lines in self.held_out.items()}
 
     def export(self, folder: Path, record: dict[str, Any]) -> None:

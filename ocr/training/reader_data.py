@@ -116,6 +116,9 @@ def generated_line(writer: Writer, rng: Random, rare: str = "") -> Sample | None
     roll = rng.random()
     if roll < 0.02:
         text, printed, snug = writer.character(rng), rng.random() < 0.2, False
+    elif roll < 0.13:  # accents are many and small, so they need more than their share, in good print
+        texts = (writer.line(rng, rng.choice((1, 2, 2)), 0.95) for _ in range(12))
+        text, printed, snug = max(texts, key=lambda text: sum(c > "z" for c in text) / (len(text) + 8)), True, True
     elif roll < 0.72:
         text, printed, snug = writer.line(rng, 1, 0.76), rng.random() < 0.1, rng.random() < 0.25
     else:
