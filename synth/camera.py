@@ -22,9 +22,8 @@ def uneven_light(image: np.ndarray, rng: Random, text_height: float) -> np.ndarr
     size = image.shape[1::-1]
     field = smooth_noise(rng, size, (text_height * rng.uniform(2, 10), text_height * rng.uniform(1.5, 8)))
     shade = np.clip(0.5 + field * rng.choice((0.4, 0.4, 0.4, 4)), 0, 1) * rng.uniform(0.1, 0.42)
-    return cv2.multiply(
-        image, cv2.cvtColor(cv2.convertScaleAbs(1 - shade, alpha=255), cv2.COLOR_GRAY2RGB), scale=1 / 255
-    )
+    light = cv2.convertScaleAbs(shade, alpha=-255, beta=255)
+    return cv2.multiply(image, cv2.cvtColor(light, cv2.COLOR_GRAY2RGB), scale=1 / 255)
 
 
 def glare(image: np.ndarray, rng: Random, text_height: float) -> np.ndarray:

@@ -12,6 +12,8 @@ from fontTools.ttLib import TTFont
 from numpy.typing import NDArray
 from PIL import ImageFont
 
+from synth.alphabet import script_of
+
 Mask = NDArray[np.uint8]
 Draw = Callable[[ImageFont.FreeTypeFont, str], Mask]
 
@@ -39,7 +41,7 @@ def mapped_characters(tables: TTFont, wanted: frozenset[str]) -> frozenset[str]:
     if sum(bool(named) and not named.isascii() for _, named in letters) > len(letters) / 2:
         return frozenset()
     # One glyph for three characters is a placeholder. Quotes, dashes and look-alikes across scripts do share glyphs.
-    keys = {char: (name, char.isalpha() and _script(char)) for char, name in names.items()}
+    keys = {char: (name, char.isalpha() and script_of(char)) for char, name in names.items()}
     uses = Counter(key for char, key in keys.items() if unicodedata.category(char) not in ("Pd", "Pi", "Pf"))
     return frozenset(char for char, key in keys.items() if uses[key] < 3) - _undefined(tables, names)
 
@@ -78,19 +80,14 @@ def truly_drawn(font: ImageFont.FreeTypeFont, chars: frozenset[str], draw: Draw)
     if _is_pictures(inked, mask, draw):
         return frozenset()
     wrong = {char for char in inked if any(other in inked and same(char, other) for other in _stand_ins(char))}
-    for script in {_script(char) for char in inked if char.islower()}:
-        letters = {char for char in inked if char.isalpha() and _script(char) == script}
+    for script in {script_of(char) for char in inked if char.islower()}:
+        letters = {char for char in inked if char.isalpha() and script_of(char) == script}
         if _has_one_case(script, letters, mask):
             # An X shorter than the D: the one case is lower, so the capitals are wrong too.
             if script == "LATIN" and {"D", "X"} <= letters and box("X")[1] > 0.85 * box("D")[1]:
                 wrong |= letters
             wrong |= {char for char in letters if char.islower()}
     return frozenset(inked - wrong)
-
-
-@cache
-def _script(char: str) -> str:
-    return unicodedata.name(char, "?").split()[0]
 
 
 @cache

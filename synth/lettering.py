@@ -9,12 +9,14 @@ from random import Random
 import cv2
 import numpy as np
 
-from synth import typeset
+from synth.fonts import CAP_HEIGHT
 from synth.noise import smooth_noise
 from synth.sample import TextLine
-from synth.warps import Arc, Homography, Size, Warp
+from synth.typeset import Setting, Style, draw, shape_of
+from synth.warps import Arc, Elastic, Size, Warp, bounds
 
 MARGIN = 10  # room for a shadow or glow
+TRIMS = ("outline", "shadow", "extrusion", "neon")
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Lettering:
 
     def warped(self, warp: Warp, size: Size) -> "Lettering":
         trim = None if self.trim is None else warp.apply(self.trim, size)
-        lines = tuple(line.moved(warp.move) for line in self.lines)
+        lines = tuple(line.warped(warp) for line in self.lines)
         return Lettering(warp.apply(self.ink, size), trim, self.trim_kind, lines)
 
     def bent(self, radians: float) -> "Lettering":
@@ -38,9 +40,12 @@ class Lettering:
         width, height = self.size
         radius = math.copysign(max(width / abs(radians), 1.2 * height), radians)
         outline = np.stack(np.meshgrid(np.linspace(0, width, 9), (0, height)), axis=-1).reshape(-1, 2)
-        moved = Arc(radius, (width / 2, height / 2)).move(outline)
-        (left, top), (right, bottom) = moved.min(axis=0).tolist(), moved.max(axis=0).tolist()
+        left, top, right, bottom = bounds(Arc(radius, (width / 2, height / 2)).move(outline))
         return self.warped(Arc(radius, (width / 2, height / 2), (-left, -top)), (int(right - left), int(bottom - top)))
+
+    def rippled(self, rng: Random) -> "Lettering":
+        """As on cloth or creased paper. The ripples are lower than the margin, so no ink is lost."""
+        return self.warped(Elastic.draw(rng, CAP_HEIGHT), self.size)
 
 
 @cache
@@ -65,9 +70,12 @@ def pixelated(ink: np.ndarray, rng: Random) -> np.ndarray:
     """The stairs of a thermal printer or a one-bit screen."""
     (height, width), pitch = ink.shape, rng.uniform(1.6, 2.8)
     coarse = cv2.resize(ink, (int(width / pitch), int(height / pitch)), interpolation=cv2.INTER_LINEAR)
-    return cv2.resize(
-        cv2.threshold(coarse, 90, 255, cv2.THRESH_BINARY)[1], (width, height), interpolation=cv2.INTER_NEAREST_EXACT
-    )
+    _, dots = cv2.threshold(coarse, 90, 255, cv2.THRESH_BINARY)
+    return cv2.resize(dots, (width, height), interpolation=cv2.INTER_NEAREST_EXACT)
+
+
+def hollow(ink: np.ndarray) -> np.ndarray:
+    return cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, _disc(3))
 
 
 def worn(ink: np.ndarray, rng: Random) -> np.ndarray:
@@ -77,7 +85,8 @@ def worn(ink: np.ndarray, rng: Random) -> np.ndarray:
     return (ink * kept).astype(np.uint8)
 
 
-def _trim(kind: str, ink: np.ndarray, rng: Random) -> np.ndarray | None:
+def trim(kind: str, ink: np.ndarray, rng: Random) -> np.ndarray:
+    """The mask of one of the `TRIMS`."""
     angle, reach = rng.uniform(0, 2 * math.pi), rng.uniform(1.5, 5.5)
     x, y = reach * math.cos(angle), reach * math.sin(angle)
     match kind:
@@ -89,24 +98,34 @@ def _trim(kind: str, ink: np.ndarray, rng: Random) -> np.ndarray | None:
             return np.maximum.reduce([_shifted(ink, x * step, y * step) for step in (0.33, 0.67, 1)])
         case "neon":
             return cv2.convertScaleAbs(cv2.blur(cv2.blur(ink, (9, 9)), (7, 7)), alpha=rng.uniform(1, 2))
-    return None
+    raise ValueError(f"{kind!r} is not one of {TRIMS}")
 
 
-def letter(settings: Sequence[typeset.Setting], style: typeset.Style, rng: Random, printed: bool = False) -> Lettering:
-    """Draw the settings, and give them a finish: that of ink on paper if `printed`, else that of a sign."""
-    ink, (left, top) = typeset.draw(settings, MARGIN)
-    stroke, roll = typeset.shape_of(style.face).stroke, rng.random()
+def _finished(ink: np.ndarray, stroke: float, rng: Random, printed: bool) -> tuple[np.ndarray, int]:
+    """The ink as it is made and worn, and how far that spreads it."""
+    roll, spread = rng.random(), 0
     if stroke < 2 or (stroke < 4.5 and rng.random() < 0.2):
-        ink = cv2.addWeighted(ink, 0.3, cv2.dilate(ink, _disc(3)), 0.7, 0)
+        ink, spread = cv2.addWeighted(ink, 0.3, cv2.dilate(ink, _disc(3)), 0.7, 0), 1
     if roll < (0.08 if printed else 0.015):
-        ink = dot_matrix(ink, rng)
+        ink, spread = dot_matrix(ink, rng), spread + 1
     elif roll < (0.3 if printed else 0.03) and stroke > 2.5:
-        ink = pixelated(ink, rng)
-    elif roll > 0.98 and stroke > 6 and not printed:  # hollow letters
-        ink = cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, _disc(3))
+        ink, spread = pixelated(ink, rng), spread + 1
+    elif roll > 0.98 and stroke > 6 and not printed:
+        ink, spread = hollow(ink), 1
     if rng.random() < (0.3 if printed else 0.07):
         ink = worn(ink, rng)
-    kinds = ("", "outline", "shadow", "extrusion", "neon")
-    kind = "" if printed else rng.choices(kinds, (75, 9, 7, 6, 3))[0]
-    lines = tuple(setting.line.moved(Homography.shift(-left, -top).move) for setting in settings)
-    return Lettering(ink, _trim(kind, ink, rng), kind, lines)
+    return ink, spread
+
+
+def letter(
+    settings: Sequence[Setting], style: Style, rng: Random, printed: bool = False, around: Sequence[Setting] = ()
+) -> Lettering:
+    """Draw the settings, and give them a finish: that of ink on paper if `printed`, else that of a sign.
+
+    The settings `around` them are drawn alike, but are not part of the truth.
+    """
+    ink, origin = draw([*settings, *around], MARGIN)
+    ink, spread = _finished(ink, shape_of(style.face).stroke, rng, printed)
+    kind = "" if printed else rng.choices(("", *TRIMS), (75, 9, 7, 6, 3))[0]
+    lines = tuple(setting.line(origin, spread) for setting in settings)
+    return Lettering(ink, trim(kind, ink, rng) if kind else None, kind, lines)

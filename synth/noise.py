@@ -1,5 +1,6 @@
 """Random fields, cut from one table: drawing fresh normal numbers would cost more than the rest of a sample."""
 
+import math
 from functools import cache
 from random import Random
 
@@ -18,7 +19,7 @@ def _table() -> np.ndarray:
 
 def white_noise(rng: Random, shape: tuple[int, ...]) -> np.ndarray:
     """Standard normal values. The result may be a view of the table: do not change it."""
-    count, start = int(np.prod(shape)), rng.randrange(_TABLE)
+    count, start = math.prod(shape), rng.randrange(_TABLE)
     values = _table()[start : start + count]
     return (values if len(values) == count else np.resize(values, count)).reshape(shape)
 

@@ -15,7 +15,7 @@ LEAST_CONTRAST = 40.0  # distance in RGB between ink and ground
 
 
 def _any_colour(rng: Random) -> np.ndarray:
-    return np.array([rng.random(), rng.random(), rng.random()], np.float32) * 255
+    return np.array([255 * rng.random(), 255 * rng.random(), 255 * rng.random()], np.float32)
 
 
 def _distance(a: np.ndarray, b: np.ndarray) -> float:
@@ -38,9 +38,10 @@ def colours(materials: Materials, rng: Random, printed: bool = False) -> tuple[n
 def ink_for(ground: np.ndarray, clutter: float, wished: np.ndarray, rng: Random) -> np.ndarray:
     """The wished colour if it is legible on a ground of that mean and deviation, else one that is."""
     needed = LEAST_CONTRAST + 2.2 * clutter
-    for candidate in (wished, _any_colour(rng), _any_colour(rng)):
-        if _distance(candidate, ground) >= needed:
-            return candidate
+    for _ in range(3):
+        if _distance(wished, ground) >= needed:
+            return wished
+        wished = _any_colour(rng)
     return np.where(ground > 127, 0, 255).astype(np.float32)
 
 
@@ -65,13 +66,14 @@ def surface(materials: Materials, rng: Random, size: Size, colour: np.ndarray, r
     patch = photo_patch(materials, rng, size)
     mean, clutter = statistics(patch)
     gain = min(1.0, roughness / max(clutter, 1))
-    return cv2.transform(patch, np.column_stack([gain * np.eye(3), colour - gain * mean]))
+    red, green, blue = (colour - gain * mean).tolist()
+    return cv2.transform(patch, np.array([[gain, 0, 0, red], [0, gain, 0, green], [0, 0, gain, blue]], np.float32))
 
 
 def statistics(image: np.ndarray) -> tuple[np.ndarray, float]:
     """The mean colour, and the root mean square distance from it."""
     mean, deviation = cv2.meanStdDev(image)
-    return mean.ravel().astype(np.float32), float(np.linalg.norm(deviation))
+    return mean.ravel(), math.hypot(*deviation.ravel().tolist())
 
 
 def blend(image: np.ndarray, paint: np.ndarray, mask: np.ndarray) -> np.ndarray:
@@ -87,20 +89,24 @@ def paint(
     ink = ink_for(mean, clutter, ink, rng)
     contrast = _distance(ink, mean)
     if lettering.trim is not None:
-        if lettering.trim_kind == "neon":
-            colour = 0.45 * mean + 0.35 * ink + 0.2 * _any_colour(rng)
-        elif lettering.trim_kind == "outline":
-            colour = ink_for(ink, contrast / 5, _any_colour(rng), rng)
-        else:
-            colour = mean * rng.uniform(0.1, 0.7)
-        if _distance(colour, ink) < 0.45 * contrast:  # it would fuse with the ink into another shape
-            colour = 0.6 * mean + 0.4 * ink
-        ground = blend(ground, flat(colour, size), lettering.trim)
+        ground = blend(ground, flat(_trim_colour(lettering.trim_kind, ink, mean, rng), size), lettering.trim)
     roll, mask = 1.0 if plain else rng.random(), lettering.ink
     if roll < 0.12:  # uneven ink: gradients, reflections, letters of several colours
         field = smooth_noise(rng, size, (rng.uniform(15, 200), rng.uniform(10, 60)))
         mask = (mask * np.clip(0.85 + 0.3 * field, 0.5, 1)).astype(np.uint8)
     return blend(ground, surface(materials, rng, size, ink, 0.25 * contrast if roll > 0.85 and not plain else 0), mask)
+
+
+def _trim_colour(kind: str, ink: np.ndarray, ground: np.ndarray, rng: Random) -> np.ndarray:
+    contrast = _distance(ink, ground)
+    if kind == "neon":
+        colour = 0.45 * ground + 0.35 * ink + 0.2 * _any_colour(rng)
+    elif kind == "outline":
+        colour = ink_for(ink, contrast / 5, _any_colour(rng), rng)
+    else:
+        colour = ground * rng.uniform(0.1, 0.7)
+    fuses_with_ink = _distance(colour, ink) < 0.45 * contrast
+    return 0.6 * ground + 0.4 * ink if fuses_with_ink else colour
 
 
 def rough(rng: Random, ink: np.ndarray, ground: np.ndarray) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from core_ml.kmeans import KMeans
+from synth.paint import LEAST_CONTRAST
 
 
 def colour_pair(crop: np.ndarray) -> np.ndarray:
@@ -15,5 +16,6 @@ def colour_pair(crop: np.ndarray) -> np.ndarray:
 
 
 def learn_palette(crops: Iterable[np.ndarray]) -> np.ndarray:
-    """(n, 2, 3): the ink and ground of each crop."""
-    return np.array([colour_pair(crop) for crop in crops]).round().astype(np.uint8)
+    """(n, 2, 3): the ink and ground of each crop in which they are far enough apart to be read."""
+    pairs = np.array([colour_pair(crop) for crop in crops]).reshape(-1, 2, 3).round()
+    return pairs[np.linalg.norm(pairs[:, 0] - pairs[:, 1], axis=1) >= LEAST_CONTRAST].astype(np.uint8)
