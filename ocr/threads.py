@@ -1,5 +1,6 @@
 """How many cores a process uses. Only commands and their workers call this: importing `ocr` changes nothing."""
 
+import ctypes
 import os
 import sys
 from functools import cache
@@ -11,6 +12,7 @@ _THREAD_VARIABLES = (
     "VECLIB_MAXIMUM_THREADS",
     "OPENCV_FOR_THREADS_NUM",
 )
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # glibc's
 
 
 def available_cores() -> int:
@@ -32,6 +34,10 @@ def claim_process() -> None:
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
     if "numpy" in sys.modules:
         limit_threads(1)
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        # Left alone, malloc gives each of a network's temporaries back to the system and faults it in again.
+        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 128 << 20)
 
 
 def is_claimed() -> bool:

@@ -40,6 +40,8 @@ class _Section:
         columns = [extent for extent, _ in _runs(self.columns + other.columns, lambda extent: extent)]
         if sum(any(a <= left <= b for left, _ in self.columns) for a, b in columns) < 2:
             return False
+        if len(other.columns) == 1 and len(columns) > len(self.columns):  # a title or a folio, centred on the gutter
+            return False
         self.boxes += other.boxes
         self.top, self.bottom, self.columns = min(self.top, other.top), max(self.bottom, other.bottom), columns
         return True

@@ -102,28 +102,34 @@ def _gutters(pairs: list[Pair]) -> list[list[Pair]]:
 def _bridged(gutter: list[Pair], levels: Levels) -> Iterator[Pair]:
     """Those of a gutter's pairs that belong to one row."""
     before, after = ([pair[side].line.text for pair in gutter] for side in (0, 1))
+    priced = _mostly_prices([_last_on_level(pair.second, levels).line.text for pair in gutter])
     labelled = sum(map(_is_labelled, gutter)) >= len(gutter) / 2
-    prose = not labelled and _is_prose(before) and _is_prose(after)
-    lists = len(gutter) >= 3 and _mostly_prices(before) and _is_worded(after) and _has_prices_beyond(gutter, levels)
-    table = len(gutter) >= (2 if labelled else 3)
+    prose = not (priced or labelled) and _is_prose(before) and _is_prose(after)
+    table = len(gutter) >= (2 if priced or labelled else 3)
+    if len(gutter) >= 3 and priced and _mostly_prices(before) and _is_worded(after) and median(map(len, after)) > 3:
+        return  # a second price list starts here, as on a menu of two columns
     for pair in gutter:
         heights = pair.first.height, pair.second.height
         ratio = max(heights) / min(heights)
-        if lists or ratio > SAME_SIZE_IN_TABLE:
+        if ratio > SAME_SIZE_IN_TABLE:
             continue
         if prose:
             joined = len(gutter) < 3 and pair.gap < CLOSE
         elif table or pair.first.line.text.endswith(":") or _PRICE.fullmatch(pair.second.line.text):
             joined = True
         else:
-            joined = ratio < SAME_SIZE and (pair.gap < CLOSE or _is_spanned(pair, levels))
+            joined = ratio < SAME_SIZE and (pair.gap < CLOSE or priced or _is_spanned(pair, levels))
         if joined:
             yield pair
 
 
 def _is_labelled(pair: Pair) -> bool:
     first, second = pair.first.line.text, pair.second.line.text
-    return ":" in first[-1:] + second[:1] or 3 * sum(map(str.isdigit, second)) >= len(second)
+    return (
+        ":" in first[-1:] + second[:1]
+        or first.rstrip(".)").isdigit()
+        or 3 * sum(map(str.isdigit, second)) >= len(second)
+    )
 
 
 def _is_prose(texts: list[str]) -> bool:
@@ -138,11 +144,8 @@ def _mostly_prices(texts: list[str]) -> bool:
     return sum(bool(_PRICE.fullmatch(text)) for text in texts) > len(texts) / 2
 
 
-def _has_prices_beyond(gutter: list[Pair], levels: Levels) -> bool:
-    """Whether a second price list starts at the gutter, as on a menu of two columns."""
-    ends = (max(levels.near(box.y, LEVEL * box.height), key=lambda other: other.left) for _, box in gutter)
-    names = [box.line.text for _, box in gutter]
-    return median(map(len, names)) > 3 and not _mostly_prices(names) and _mostly_prices([e.line.text for e in ends])
+def _last_on_level(box: Box, levels: Levels) -> Box:
+    return max(levels.near(box.y, LEVEL * box.height), key=lambda other: other.left)
 
 
 def _is_spanned(pair: Pair, levels: Levels) -> bool:
