@@ -12,17 +12,8 @@ from numpy.typing import ArrayLike
 from core_ml.arrays import as_floats, as_labels, as_matrix
 from core_ml.base import Classifier, one_vs_all
 from core_ml.linear_model import LinearModel, penalised_cost
+from core_ml.nn.losses import binary_cross_entropy
 from core_ml.optimize import CostAndGradient, Minimizer, Objective, Result
-
-
-def log_loss(scores: np.ndarray, y: np.ndarray) -> CostAndGradient:
-    """Return Σ -y log h - (1 - y) log(1 - h) for h = sigmoid(scores), and its derivative h - y. Finite at any score.
-
-    Both come from one exponential: in float64 that halves the time of `core_ml.nn`'s loss, which is made for float32.
-    """
-    odds = np.exp(-np.abs(scores).clip(max=700))  # against the likelier class; the limit avoids slow underflow
-    cost = np.sum(np.maximum(scores, 0) - y * scores + np.log1p(odds))
-    return float(cost), np.maximum(odds, scores >= 0) / (1 + odds) - y
 
 
 def probabilities(scores: np.ndarray) -> np.ndarray:
@@ -38,7 +29,7 @@ def cost_and_gradient(theta: ArrayLike, X: ArrayLike, y: ArrayLike, lam: float =
 
     With K columns in θ and `y`, this is the sum of K one-vs-all costs.
     """
-    return penalised_cost(log_loss, theta, X, y, lam)
+    return penalised_cost(binary_cross_entropy, theta, X, y, lam)
 
 
 @dataclass(eq=False)

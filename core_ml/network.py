@@ -15,11 +15,11 @@ from numpy.typing import ArrayLike
 
 from core_ml.arrays import as_matrix, check_count, check_number, row_blocks
 from core_ml.base import Classifier, one_vs_all
-from core_ml.logistic import log_loss, probabilities
+from core_ml.logistic import probabilities
 from core_ml.nn import Dense, Sequential, Sigmoid
 from core_ml.nn.base import column_sums
 from core_ml.nn.layers import sigmoid
-from core_ml.nn.losses import l2_penalty
+from core_ml.nn.losses import binary_cross_entropy, l2_penalty
 from core_ml.optimize import CostAndGradient, Minimizer, Objective, Optimizer
 
 # The lectures' logic gates, as weights for `feed_forward`. XNOR is (x₁ AND x₂) OR (x₁ NOR x₂).
@@ -73,7 +73,7 @@ def cost_and_gradient(
     network = _layers(roll(theta, sizes))
     cost, totals = l2_penalty(network.parameters(), lam)
     for rows in row_blocks(len(X), sum(sizes), 1 << 18):  # backpropagation finds the activations still in cache
-        block_cost, slope = log_loss(network.forward(X[rows], train=True), y[rows])
+        block_cost, slope = binary_cross_entropy(network.forward(X[rows], train=True), y[rows])
         network.backward(slope)
         cost += block_cost
         for name, gradient in network.gradients().items():

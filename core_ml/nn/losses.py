@@ -23,11 +23,17 @@ def cross_entropy(logits: Array, labels: Array, weights: Array, smoothing: float
     return float(loss), gradient
 
 
-def binary_cross_entropy(logits: Array, targets: Array, weights: Array | float) -> tuple[float, Array]:
+def binary_cross_entropy(logits: Array, targets: Array, weights: Array | None = None) -> tuple[float, Array]:
     """-Σ w (y log h + (1 - y) log(1 - h)), with h = sigmoid(logits)."""
     xp = module_of(logits)
-    softplus = xp.maximum(logits, 0) + xp.log1p(xp.exp(-xp.abs(logits)))
-    return float((weights * (softplus - targets * logits)).sum()), weights * (sigmoid(logits) - targets)
+    odds = xp.exp(-xp.minimum(xp.abs(logits), 80))  # against the likelier class; the limit avoids slow underflow
+    costs, gradient = (
+        xp.maximum(logits, 0) - targets * logits + xp.log1p(odds),
+        xp.maximum(odds, logits >= 0) / (1 + odds) - targets,
+    )
+    if weights is None:
+        return float(costs.sum()), gradient
+    return float((weights * costs).sum()), weights * gradient
 
 
 def dice(logits: Array, targets: Array, weights: Array | float) -> tuple[float, Array]:

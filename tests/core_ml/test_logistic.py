@@ -4,8 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import linear_model
 from sklearn.multiclass import OneVsRestClassifier
 
-from core_ml.logistic import LogisticRegression, cost_and_gradient, log_loss
-from core_ml.nn.losses import binary_cross_entropy
+from core_ml.logistic import LogisticRegression, cost_and_gradient
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -17,12 +16,6 @@ def test_agrees_with_scikit_learn(classes, blobs):
     assert_allclose(model.decision_function(X), expected.decision_function(X), atol=1e-4)
     assert_allclose(model.predict_proba(X), expected.predict_proba(X), atol=1e-5)
     assert_array_equal(model.predict(X), expected.predict(X))
-
-
-def test_the_loss_equals_that_of_the_deep_networks(rng):
-    scores, y = rng.normal(0, 10, 50), rng.random(50)
-    for found, expected in zip(log_loss(scores, y), binary_cross_entropy(scores, y, 1.0), strict=True):
-        assert_allclose(found, expected, atol=1e-14)
 
 
 @np.errstate(all="raise")
