@@ -49,7 +49,7 @@ class DetectorSource:
     scenes: int = 2
     tiles_a_scene: int = 3
     real_tiles: int = 9
-    empty_tiles: int = 1
+    empty_tiles: int = 2
 
     def batch(self, rng: Random) -> Batch:
         tiles = []
@@ -65,22 +65,39 @@ class DetectorSource:
         return dict(zip(("pixels", "targets", "weights"), map(np.stack, zip(*tiles, strict=True)), strict=True))
 
 
-def tile(photo: Photo, rng: Random, generated: bool = False) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A random view of a photo, mostly of one of its lines: its pixels, and its `targets`."""
-    image = photo.image
-    centre = np.array([rng.uniform(0.1, 0.9) * image.width, rng.uniform(0.1, 0.9) * image.height])
-    scale = 2 ** (rng.uniform(-0.2, 0.3) if generated else rng.uniform(-1.3, 0.4))
-    if photo.bands and rng.random() < (0.85 if generated else 0.7):
+def _place(photo: Photo, rng: Random, generated: bool) -> tuple[np.ndarray, float]:
+    """The centre and the scale of a tile."""
+    image, roll = photo.image, rng.random()
+    size = np.array([image.width, image.height])
+    if roll < 0.07:  # the whole photo, as small as it is at the top of a pyramid
+        return size / 2, 2 ** rng.uniform(4.5, 7.3) / size.max()
+    least = 0.8 * TILE / size.max()
+    if photo.bands and roll < (0.9 if generated else 0.62):
         band = rng.choice(photo.bands)
-        height = geometry.band_size(band)[1]
+        height, scale = geometry.band_size(band)[1], 2 ** rng.uniform(-0.2, 0.3)
         if not generated or rng.random() < 0.25 or height > UNSURE[1]:
             scale = min(2 ** rng.uniform(3.1, 5.4) / height, 1.8 if generated else 1.5)
-            scale = scale * 3 if rng.random() < 0.06 and scale < 0.7 else scale  # parts of letters too large
+            scale = scale * 3 if rng.random() < 0.1 and scale < 0.7 else scale  # parts of letters too large
+        scale = max(scale, least / 2)
         offset = np.array([rng.uniform(-0.4, 0.4), rng.uniform(-0.4, 0.4)]) * TILE / scale
         centre = geometry.rungs(band, np.array([rng.random()])).mean(axis=0)[0] + offset
-    scale = max(scale, 0.7 * TILE / max(image.width, image.height))
-    half = np.minimum(0.42 * TILE / scale, (image.width / 2, image.height / 2))
-    centre = centre.clip(half, (image.width, image.height) - half)
+    else:  # the busiest of a few places, since clutter is what is mistaken for text
+        scale = max(2 ** (0.3 - 2.8 * rng.random() ** 1.5), least)
+        places = (size * (rng.uniform(0.1, 0.9), rng.uniform(0.1, 0.9)) for _ in range(3))
+        centre = max(places, key=lambda place: _clutter(image, place, scale))
+    half = np.minimum(0.42 * TILE / scale, size / 2)
+    return centre.clip(half, size - half), float(scale)
+
+
+def _clutter(image: Pyramid, centre: np.ndarray, scale: float) -> float:
+    level = max(0, round(1 - math.log2(scale)))
+    left, top = (centre / 2**level - TILE // 4).clip(0).astype(int)
+    return float(np.abs(cv2.Laplacian(image[level][top : top + TILE // 2, left : left + TILE // 2], cv2.CV_16S)).sum())
+
+
+def tile(photo: Photo, rng: Random, generated: bool = False) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A random view of a photo, mostly of one of its lines: its pixels, and its `targets`."""
+    image, (centre, scale) = photo.image, _place(photo, rng, generated)
     angle = 0.0 if rng.random() < (0.75 if generated else 0.45) else rng.gauss(0, 8)
     if rng.random() < 0.22:
         angle += rng.choice((90, 180, 270, rng.uniform(0, 360)))
@@ -117,7 +134,8 @@ def targets(
     shape = (size[1] // DETECTOR_STRIDE, size[0] // DETECTOR_STRIDE)
     wanted, weights = np.zeros((*shape, len(DETECTOR_OUTPUTS)), np.float32), np.ones(shape, np.float32)
     for polygon in ignored:
-        cv2.fillPoly(weights, [(polygon / DETECTOR_STRIDE).astype(np.int32)], 0)
+        if min(cv2.minAreaRect(polygon.astype(np.float32))[1]) > UNSURE[0]:
+            cv2.fillPoly(weights, [(polygon / DETECTOR_STRIDE).astype(np.int32)], 0)
     for band in bands:
         if (band.max(axis=(0, 1)) < 0).any() or (band.min(axis=(0, 1)) > size).any():
             continue
