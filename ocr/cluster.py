@@ -1,5 +1,6 @@
 """The workers of a Dask cluster, behind `ocr.parallel`."""
 
+import logging
 import pickle
 import queue
 import time
@@ -10,10 +11,11 @@ from typing import Any
 
 from ocr.errors import InputError
 from ocr.pools import Outcome, apply
-from ocr.threads import claim_process
+from ocr.threads import claim_process, is_claimed
 
 try:
     from distributed import Client, Future, KilledWorker
+    from distributed.comm import CommClosedError
 except ImportError as error:
     raise InputError("a scheduler needs Dask: install photo-ocr with its `cluster` extra") from error
 
@@ -23,6 +25,9 @@ WORKERLESS_SECONDS = 30  # how long a cluster may be without any worker, as it i
 
 @contextmanager
 def connect(address: str) -> Iterator[Client]:
+    if is_claimed():  # Dask would log a traceback beside our one line
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -62,8 +67,11 @@ class ClusterPool:
             return key, future.result()
         except KilledWorker:
             return key, None
-        except CancelledError as error:
+        except (CancelledError, CommClosedError) as error:
             raise ConnectionError(f"{self._address}: the scheduler is gone") from error
+        except Exception as error:  # not the function's own, which are part of the outcome
+            cause = f"do the scheduler and all workers have this version of photo-ocr? {error!r}"
+            raise ConnectionError(f"{self._address}: the cluster cannot run the work: {cause}") from error
 
     def close(self) -> None:
         for future in (*self._keys, self._function):

@@ -57,7 +57,9 @@ def read(
     from ocr.parallel import workers
 
     warnings.filterwarnings("ignore", module=r"PIL\.")  # about metadata; damage that matters is an error
+    pipeline = Settings(model=model).pipeline()
     try:
+        pipeline.steered(allow, pattern)
         settings = Settings(cropped, model, allow, pattern, words, min_confidence)
         destination = Destination.of(output, format, sources, annotate, skip_existing)
     except InputError as error:

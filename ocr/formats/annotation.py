@@ -27,7 +27,7 @@ def annotate(pixels: np.ndarray, page: Page) -> Image.Image:
         draw.line([*word.polygon, *word.polygon[:2]], colour, width, "curve")
     for word, colour in zip(words, colours, strict=True):
         font, text = _font(round(min(max(frame(word.polygon).height / 2, 10), 72))), printable(word.text)
-        _, _, width, height = font.getbbox(text)
+        _, _, width, height = map(round, font.getbbox(text))
         left, top = np.min(word.polygon, axis=0).tolist()
         x, y = max(min(left, image.width - width - 2), 0), max(top - height - 1, 0)
         draw.rectangle((x, y, x + width + 2, y + height + 1), (*colour, 215))

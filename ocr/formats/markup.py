@@ -1,4 +1,4 @@
-"""hOCR 1.2 and ALTO 4. A page is built as a tree, so text can only ever be text."""
+"""hOCR 1.2 and ALTO 3. A page is built as a tree, so text can only ever be text."""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -64,15 +64,16 @@ class AltoWriter(Writer):
         root = Element("Page", {"ID": f"page_{number}", "PHYSICAL_IMG_NR": str(number), **size})
         parent = add(root, "PrintSpace", f"space_{number}")
         if page.lines:
-            polygons = (word.polygon for line in page.lines for word in words_of(line))
+            polygons = [word.polygon for line in page.lines for word in words_of(line)]
+            parent = add(parent, "ComposedBlock", f"area_{number}", *polygons)  # some parsers insist on this level
             parent = add(parent, "TextBlock", f"block_{number}", *polygons)
         for row, line in enumerate(page.lines, 1):
             element = add(parent, "TextLine", f"line_{number}_{row}", *(word.polygon for word in words_of(line)))
-            points = " ".join(f"{x:g},{y:g}" for x, y in line.polygon)
-            SubElement(SubElement(element, "Shape"), "Polygon", POINTS=points)
             for column, word in enumerate(words_of(line), 1):
                 if column > 1:
-                    SubElement(element, "SP")
+                    before = box(page, line.words[column - 2].polygon)
+                    gap = max(box(page, word.polygon).left - before.right, 0)
+                    SubElement(element, "SP", HPOS=str(before.right), VPOS=str(before.top), WIDTH=str(gap))
                 content = {"CONTENT": printable(word.text), "WC": f"{word.confidence:.4f}"}
                 add(element, "String", f"word_{number}_{row}_{column}", word.polygon, **content)
         indent(root, " ")
@@ -86,11 +87,11 @@ class AltoWriter(Writer):
     def _head(self, source: str) -> None:
         root = Element("Description")
         SubElement(root, "MeasurementUnit").text = "pixel"
-        if source:
-            SubElement(SubElement(root, "sourceImageInformation"), "fileName").text = printable(source)
-        software = SubElement(SubElement(root, "Processing", ID="ocr"), "processingSoftware")
+        SubElement(SubElement(root, "sourceImageInformation"), "fileName").text = printable(source)
+        step = SubElement(SubElement(root, "OCRProcessing", ID="ocr"), "ocrProcessingStep")
+        software = SubElement(step, "processingSoftware")
         SubElement(software, "softwareName").text = "photo-ocr"
         SubElement(software, "softwareVersion").text = __version__
         indent(root, " ")
-        self.write(f'{_DECLARATION}<alto xmlns="http://www.loc.gov/standards/alto/ns-v4#">\n')
+        self.write(f'{_DECLARATION}<alto xmlns="http://www.loc.gov/standards/alto/ns-v3#">\n')
         self.write(f"{tostring(root, 'unicode')}\n<Layout>\n")

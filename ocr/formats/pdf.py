@@ -1,7 +1,6 @@
 """A searchable PDF: each page's image, with its words hidden in their places. Pages are written as they come."""
 
 import io
-import math
 import zlib
 
 import numpy as np
@@ -17,7 +16,6 @@ from ocr.page import Page, Word
 DPI = 200  # of an image that has no size on paper
 _LONGEST_PAGE = 14400  # points, which viewers keep to
 _LONGEST_JPEG = 65500
-_LEVEL_DEGREES = 10  # text this close to an axis is set along it, since extractors break up slightly tilted words
 _CATALOGUE, _PAGES, _FONT, _INFO = 1, 2, 3, 4  # objects that are written last, and referred to before
 
 
@@ -75,9 +73,7 @@ class PdfWriter(Writer):
     def _word(self, word: Word, page_height: int) -> str:
         """Its characters as numbers, so that no text is ever PDF syntax, stretched over its place."""
         x, y, length, height, angle = frame(word.polygon)
-        axis = 90 * round(angle / 90)
-        radians = math.radians(axis if abs(angle - axis) <= _LEVEL_DEGREES else angle)
-        along = complex(math.cos(radians), math.sin(radians))
+        along = 1j ** round(angle / 90)  # the nearest axis, since extractors break tilted words into pieces
         start = complex(x, page_height - y) - along * complex(length / 2, height * (0.5 - blank_font.DESCENT / 1000))
         matrix = " ".join(f"{z.real:.4f} {z.imag:.4f}" for z in (along, along * 1j, start))
         stretch = 100 * length / (max(len(word.text), 1) * height * blank_font.ADVANCE / 1000)

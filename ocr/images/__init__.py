@@ -79,7 +79,7 @@ def _document(source: Source, stack: ExitStack) -> Document:
     return raster.Tiff(file) if kind == "TIFF" else raster.Picture(file, kind)
 
 
-def _seekable(source: Source, stack: ExitStack) -> IO[bytes]:
+def _seekable(source: object, stack: ExitStack) -> IO[bytes]:
     if isinstance(source, bytes | bytearray | memoryview):
         return io.BytesIO(source)
     if isinstance(source, str | os.PathLike):

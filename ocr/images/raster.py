@@ -3,6 +3,7 @@
 Their classes are used directly. `Image.open` has a lower pixel limit, which can be raised only for the whole process.
 """
 
+import ctypes
 import importlib
 from contextlib import suppress
 from itertools import count
@@ -62,6 +63,9 @@ class Picture(_OnePage):
 class Tiff(_OnePage):
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
+        if is_claimed():  # libtiff would print its own lines beside ours
+            with suppress(AttributeError, OSError):
+                ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)
 
     def keys(self) -> list[int]:
         image, frames = self._first(), []

@@ -39,7 +39,7 @@ def levelled(lines: Sequence[Line]) -> Iterator[list[Box]]:
         slopes = _local(np.angle(headings[group] / heading), (weights * agree)[group], points.imag)
         half = length[group] / 2
         columns = points.real - half, points.real + half, points.imag - slopes * points.real, height[group]
-        boxes = (Box(lines[i], *values) for i, values in zip(group, np.transpose(columns).tolist(), strict=True))
+        boxes = map(Box, [lines[i] for i in group.tolist()], *(column.tolist() for column in columns))
         yield sorted(boxes, key=lambda box: (box.y, box.left))
 
 

@@ -91,6 +91,14 @@ def test_pdftotext_finds_the_words_in_their_places():
     np.testing.assert_allclose(boxes, [(*word.polygon[0], *word.polygon[2]) for word in PAGE.words], atol=0.5)
 
 
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+@pytest.mark.parametrize("degrees", [15, 45, 90, 180])
+def test_pdftotext_keeps_tilted_words_whole(degrees):
+    page = replace(PAGE, lines=(line(TEXTS[1], 110, 140, degrees=degrees, about=(200, 150)),))
+    run = subprocess.run(["pdftotext", "-", "-"], input=searchable(page), capture_output=True, check=True)
+    assert sorted(run.stdout.decode().split()) == sorted(TEXTS[1].split())
+
+
 @pytest.mark.parametrize(
     ("ink", "paper"), [((0, 0, 0), (255, 255, 255)), ((60,) * 3, (200,) * 3), ((200, 0, 0), (9,) * 3)]
 )
