@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -70,13 +71,15 @@ class Analysis:
         return 1000 * seconds / len(self.trials)
 
     def misses(self) -> list[Miss]:
-        rows, found = self.ceiling.rows, []
+        stages, found = [*(row.component for row in self.ceiling.rows[1:]), UNEXPLAINED], []
         for example, trial in self.trials:
-            for outcomes in zip(*(row.words for row in trial.rows), strict=True):
-                if mended := next((i for i, outcome in enumerate(outcomes) if outcome.right), len(rows)):
-                    stage = rows[mended].component if mended < len(rows) else UNEXPLAINED
-                    found.append(Miss(example, outcomes[0], stage, mended - 1, outcomes[mended - 1]))
-            found += [Miss(example, alarm, rows[1].component, 0, alarm) for alarm in trial.rows[0].false_alarms]
+            histories = list(zip(*(row.words for row in trial.rows), strict=True))
+            later = [{alarm.read: alarm for alarm in row.false_alarms} for row in trial.rows[1:]]
+            for alarm in trial.rows[0].false_alarms:
+                histories.append((alarm, *(alarms.get(alarm.read, replace(alarm, right=True)) for alarms in later)))
+            for history in histories:
+                if wrong := list(takewhile(lambda outcome: not outcome.right, history)):
+                    found.append(Miss(example, wrong[0], stages[len(wrong) - 1], len(wrong) - 1, wrong[-1]))
         return found
 
     def notes(self) -> list[str]:

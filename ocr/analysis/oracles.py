@@ -82,12 +82,16 @@ class NoSkipping:
         return self.real.alphabet
 
     def classify(self, strips: Sequence[Strip], spans: Sequence[np.ndarray]) -> list[np.ndarray]:
-        space, results = np.array([char == " " for char in self.alphabet]), []
-        for strip, log_p in zip(strips, self.real.classify(strips, spans), strict=True):
-            if (line := self.truth.line_of(strip)).boxes is not None and len(log_p):
-                log_p = np.where(np.outer([char != " " for char in line.text], space), FORBIDDEN, log_p)
-            results.append(log_p)
-        return results
+        return [self._classify(strip, own) for strip, own in zip(strips, spans, strict=True)]
+
+    def _classify(self, strip: Strip, spans: np.ndarray) -> np.ndarray:
+        if not len(spans):
+            return np.empty((0, len(self.alphabet)))
+        (log_p,), line = self.real.classify([strip], [spans]), self.truth.line_of(strip)
+        if line.boxes is None:
+            return log_p
+        barred = np.outer([char != " " for char in line.text], [char == " " for char in self.alphabet])
+        return np.where(barred, FORBIDDEN, log_p)
 
 
 @dataclass(frozen=True)

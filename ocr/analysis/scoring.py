@@ -146,8 +146,8 @@ class Scorer:
 
 def _edits(truth: str, read: str) -> tuple[tuple[str, str], ...]:
     return tuple(
-        ("" if tag == "insert" else truth[i], "" if tag == "delete" else read[j])
-        for tag, i, j in Levenshtein.editops(truth, read).as_list()
+        ("" if edit.tag == "insert" else truth[edit.src_pos], "" if edit.tag == "delete" else read[edit.dest_pos])
+        for edit in Levenshtein.editops(truth, read)
     )
 
 

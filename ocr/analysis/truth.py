@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -50,16 +50,14 @@ def _divided(band: np.ndarray, parts: int) -> np.ndarray:
 def _boxes(line: Line) -> np.ndarray | None:
     if not is_boxed(line):
         return None
-    ink, boxes = list(_ink_boxes(line)), []
-    gaps = (np.array([before[1], after[0], after[3], before[2]]) for before, after in pairwise(ink))
-    for box, gap, (_, following) in zip(ink, [*gaps, None], _followed(line.text), strict=True):
-        boxes += [box, gap] if following == " " else [box]
+    ink = list(_ink_boxes(line))
+    ends = set(accumulate(len(word) for word in line.text.split()))
+    boxes = ink[:1]
+    for place, (before, after) in enumerate(pairwise(ink), 1):
+        if place in ends:
+            boxes.append(np.array([before[1], after[0], after[3], before[2]]))
+        boxes.append(after)
     return np.array(boxes)
-
-
-def _followed(text: str) -> list[tuple[str, str]]:
-    """Each character but the spaces, with the one after it."""
-    return [pair for pair in pairwise(text + "\n") if pair[0] != " "]
 
 
 def _ink_boxes(line: Line) -> Iterator[np.ndarray]:

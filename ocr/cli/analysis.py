@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from ocr.cli import options
 if TYPE_CHECKING:
     from ocr.analysis.running import Runner
     from ocr.analysis.scoring import Protocol
+    from ocr.datasets import Dataset
 
 _DATASET = click.Path(exists=True, path_type=Path)
 _json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -41,6 +43,11 @@ _report = click.option(
 )
 
 
+def _scored(command: Callable[..., None]) -> Callable[..., None]:
+    """The options of all three commands."""
+    return _json(_protocol(options.model(options.jobs(options.scheduler(command)))))
+
+
 def _runner(model: Path | None, jobs: int, scheduler: str | None) -> "Runner":
     from ocr.analysis.running import Runner
     from ocr.pipeline import Pipeline
@@ -48,7 +55,7 @@ def _runner(model: Path | None, jobs: int, scheduler: str | None) -> "Runner":
     return Runner(partial(Pipeline.load, model and model.resolve()), jobs, scheduler, options.progress)
 
 
-def _load(path: Path) -> Any:
+def _load(path: Path) -> "Dataset":
     from ocr import datasets
 
     dataset = datasets.load(path)
@@ -65,16 +72,12 @@ def _show(result: Any, as_json: bool) -> None:
 
 @click.command()
 @click.argument("dataset", type=_DATASET)
-@_json
-@_protocol
 @click.option(
     "--predictions",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Score this file, in the form of `read --format jsonl`, instead of reading the images.",
 )
-@options.model
-@options.jobs
-@options.scheduler
+@_scored
 def evaluate(dataset: Path, as_json: bool, protocol: "Protocol", predictions: Path | None, **running: Any) -> None:
     """Score the reading of a labelled DATASET: a folder, or its label file."""
     from ocr.analysis import evaluation
@@ -95,12 +98,8 @@ def evaluate(dataset: Path, as_json: bool, protocol: "Protocol", predictions: Pa
 @click.argument("dataset", type=_DATASET, required=False)
 @click.option("--synthetic", type=click.IntRange(1), metavar="N", help="Use N generated scenes instead of a dataset.")
 @_seed
-@_json
-@_protocol
 @_report
-@options.model
-@options.jobs
-@options.scheduler
+@_scored
 def ceiling(
     dataset: Path | None,
     synthetic: int | None,
@@ -127,3 +126,45 @@ def ceiling(
 
         write_report(report, analysis, runner.setup(), str(dataset or "generated scenes"))
     context.exit(bool(analysis.failures))
+
+
+@click.command()
+@click.argument("dataset", type=_DATASET)
+@click.option(
+    "--count",
+    type=click.IntRange(100),
+    default=4000,
+    show_default=True,
+    help="Characters to generate for the course's classifiers.",
+)
+@click.option(
+    "--target",
+    type=click.FloatRange(0, 100),
+    default=5,
+    show_default=True,
+    metavar="PERCENT",
+    help="The share of misread words that would be good enough.",
+)
+@_seed
+@_report
+@_scored
+def diagnose(
+    dataset: Path,
+    count: int,
+    target: float,
+    seed: int,
+    as_json: bool,
+    protocol: "Protocol",
+    report: Path | None,
+    **running: Any,
+) -> None:
+    """Tell bias from variance on DATASET, weigh precision against recall, and try the course's classifiers."""
+    from ocr.analysis.diagnosis import diagnose
+
+    diagnosis = diagnose(_load(dataset), _runner(**running), protocol, count, target, seed)
+    _show(diagnosis, as_json)
+    if report:
+        from ocr.analysis.diagnosis_report import write_report
+
+        write_report(report, diagnosis, str(dataset))
+    click.get_current_context().exit(bool(diagnosis.failures))

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ocr.datasets import foreign, jsonl, tables
-from ocr.datasets.parsing import IMAGE_SUFFIXES, rows_of
+from ocr.datasets.parsing import IMAGE_SUFFIXES, text_of
 from ocr.datasets.records import Dataset
 from ocr.errors import InputError
 
@@ -64,7 +64,7 @@ def _of_file(path: Path) -> Reader:
             return partial(foreign.read_labelme, [path])
         case ".txt" if _is_icdar(path):
             return partial(foreign.read_icdar, [path])
-        case ".txt" if any(re.search(r'\t\s*\[\s*(\]|\{\s*")', row) for _, row in rows_of(path)):
+        case ".txt" if re.search(r'(?m)"(transcription|points)"|\t\[\]$', text_of(path)):
             return partial(foreign.read_paddle, path)
         case ".tsv" | ".csv" | ".txt":
             return partial(tables.read_table, path)

@@ -23,11 +23,13 @@ from ocr.datasets.parsing import (
     text_of,
 )
 from ocr.datasets.records import Dataset
+from ocr.errors import InputError
 from ocr.page import Line
 
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?)"
 _ICDAR_2013 = re.compile(rf"{_NUMBER}(?:\s*,|\s)" * 4 + r'\s*"(.*)"\s*')
 _ICDAR_2015 = re.compile(rf"{_NUMBER}\s*," * 8 + "(.*)")
+_PADDLE = re.compile(r'"?(.+?)"? *[\t,;] *("?)(\[.*\])\2[\t,;]*')  # a spreadsheet may have added the quotes
 
 
 def read_icdar(files: Sequence[Path]) -> Dataset:
@@ -45,10 +47,12 @@ def read_icdar(files: Sequence[Path]) -> Dataset:
                 raise LabelError(f"no such image: nothing in {folder} is named {name}.jpg, {name}.png or the like")
             if len(images[name]) > 1:
                 raise LabelError(f"it could label {' or '.join(map(str, images[name]))}; put it beside its image")
-        lines = []
-        for number, row in rows_of(path):
+        lines, rows = [], rows_of(path)
+        for number, row in rows:
             with at(path, number):
                 lines.append(_icdar_region(row))
+        if len(rows) > 2 and all(line.text.endswith(",") for line in lines):
+            raise InputError(f"{path}, line {rows[0][0]}: every line ends in a comma, which would be text; remove them")
         labelled.append((images[name][0], lines))
     return photos(folder, labelled)
 
@@ -65,7 +69,10 @@ def _icdar_region(row: str) -> Line:
     if match := _ICDAR_2015.fullmatch(row) or _ICDAR_2013.fullmatch(row):
         *numbers, text = match.groups()
         points = polygon(list(zip(numbers[::2], numbers[1::2], strict=True)), least=2)
-        return region(text, points) if len(points) == 4 else region(text.replace('\\"', '"'), rectangle(points))
+        if len(points) == 4:
+            return region(text, points)
+        text = re.sub(r'^\s*""(.*)""$', r"\1", text)  # quoted once more by a spreadsheet
+        return region(text.replace('\\"', '"'), rectangle(points))
     raise LabelError('bad polygon: expected x1,y1,x2,y2,x3,y3,x4,y4,text or left, top, right, bottom, "text"')
 
 
@@ -73,9 +80,10 @@ def read_paddle(path: Path) -> Dataset:
     images, labelled = Images(path.parent, moved=True), []
     for number, row in rows_of(path):
         with at(path, number):
-            name, tab, rest = row.strip().partition("\t")
-            if not tab or not isinstance(records := parse_json(rest), list):
+            if not (match := _PADDLE.fullmatch(row.strip())):
                 raise LabelError("expected an image's name, a tab, and a JSON list of regions")
+            name, quoted, listed = match.groups()
+            records = parse_json(listed.replace('""', '"') if quoted else listed)
             labelled.append((images.take(name), [_paddle_region(record) for record in records]))
     return photos(path.parent, labelled)
 

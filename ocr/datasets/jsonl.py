@@ -82,7 +82,7 @@ def around(parts: Sequence[Char | Word]) -> Polygon:
 def _page_image(record: dict[str, Any], images: Images) -> Path:
     if "error" in record:
         raise LabelError(f"{record['source']} was not read ({record['error']}); label it, or delete this line")
-    if record.get("page", 1) != 1:
+    if str(record.get("page", 1)) != "1":
         raise LabelError(f"this is page {record['page']} of {record['source']}; a dataset needs a file for each image")
     return images.take(field(record, "source", str))
 

@@ -10,12 +10,13 @@ from typing import Any, TypeVar
 
 from ocr.datasets.records import Dataset, Example
 from ocr.errors import InputError
+from ocr.images.kinds import SUFFIXES
 from ocr.page import Line, Polygon, Word
 
-IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".gif", ".tif", ".tiff", ".avif", ".heic", ".heif")
+IMAGE_SUFFIXES = tuple(sorted(SUFFIXES - {".pdf"}))
 ILLEGIBLE = "###"  # the field's mark for a region that counts neither way
 _FARTHEST = 1e6  # pixels
-_KINDS = {str: "text in quotes", list: "a list"}
+_KINDS: dict[type, str] = {str: "text in quotes", list: "a list"}
 
 T = TypeVar("T")
 
@@ -131,7 +132,7 @@ class Images:
 
 def region(text: str, outline: Polygon) -> Line:
     if not (text := clean(text)):
-        raise LabelError(f"a region has no text; label it, or mark it as illegible with {ILLEGIBLE}")
+        raise LabelError(f"a region has no text; label it, delete it, or mark it as illegible with {ILLEGIBLE}")
     return Line(text, outline)
 
 
