@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from synth import camera
+from synth import camera, legibility
 from synth.warps import Elastic, Homography, Size, bounds, corners, enclose
 
 _EFFECTS: dict[str, camera.Effect] = {
@@ -19,13 +19,14 @@ _EFFECTS: dict[str, camera.Effect] = {
     "sensor-noise": camera.sensor_noise,
     "jpeg": camera.jpeg,
 }
+_BLURS = ("defocus", "motion-blur", "low-resolution")
 # In the order in which they happen. One of a group is drawn, with the given chance.
 _STAGES = (
     (0.25, ("elastic",)),
     (0.5, ("perspective",)),
     (0.5, ("rotation",)),
     (0.4, ("uneven-light", "uneven-light", "glare")),
-    (0.5, ("defocus", "motion-blur", "low-resolution")),
+    (0.5, _BLURS),
     (0.5, ("sensor-noise",)),
     (0.4, ("jpeg",)),
 )
@@ -79,9 +80,20 @@ def distort(
             image = ripple.apply(pad.apply(image, padded, fill), padded, fill)
         image = view.apply(image, (math.ceil(right) - left, math.ceil(bottom) - top), fill)
     for name in names:
-        if name in _EFFECTS:
+        if name in _BLURS and keep is None:
+            image = _blurred(image, _EFFECTS[name], rng, text_height)
+        elif name in _EFFECTS:
             image = _EFFECTS[name](image, rng, text_height)
     return Distorted(image, move, names)
+
+
+def _blurred(crop: np.ndarray, blur: camera.Effect, rng: Random, text_height: float) -> np.ndarray:
+    """Blur a crop, but less if it is soft already or its text is finer than its height suggests."""
+    weaker = Random(rng.random())
+    for share in (1, 0.5, 0.25):
+        if not legibility.is_smeared(blurred := blur(crop, weaker, share * text_height), text_height):
+            break
+    return blurred
 
 
 def _choose(rng: Random, allowed: Collection[str]) -> tuple[str, ...]:

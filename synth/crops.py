@@ -10,6 +10,7 @@ from synth import camera, legibility, paint
 from synth.fonts import CAP_HEIGHT
 from synth.lettering import Lettering, letter
 from synth.sample import Sample, TextLine
+from synth.steps import Steps, in_step
 from synth.text import Writer
 from synth.typeset import Setting, Style, set_line
 from synth.warps import Homography, bounds
@@ -27,6 +28,13 @@ def crop(
     from the detector; others may be tilted or curved, with any margins. A crop of `full_height` reaches from the
     baseline to the capitals' tops, however small its characters are; one of punctuation alone always does.
     """
+    return in_step([crop_steps(text, writer, rng, printed, snug, full_height)])[0]
+
+
+def crop_steps(
+    text: str, writer: Writer, rng: Random, printed: bool | None = None, snug: bool = False, full_height: bool = False
+) -> Steps[Sample | None]:
+    """`crop`, pausing between its steps."""
     materials = writer.materials
     printed = rng.random() < PRINTED_SHARE if printed is None else printed
     if (style := materials.style_for(text, rng, printed)) is None:
@@ -34,30 +42,39 @@ def crop(
     setting = set_line(text, style, rng)
     if full_height or not any(map(str.isalnum, text)):
         setting = setting.at_full_height()
-    lettering = letter([setting], style, rng, printed, _neighbours(setting, style, writer, rng, printed))
-    if not (printed or snug) and len(text) > 2:
-        roll = rng.random()
-        if roll < 0.09 and len(text) < 16:
-            lettering = lettering.bent(rng.choice((1, 1, -1)) * rng.uniform(0.3, min(2.0, 0.33 * len(text))))
-        elif roll > 0.97:
-            lettering = lettering.rippled(rng)
+    shape = 0.5 if printed or snug or len(text) < 3 else rng.random()
+    arched, rippled = shape < 0.09 and len(text) < 16, shape > 0.97
+    around = _neighbours(setting, style, writer, rng, printed, sideways=not arched)
+    yield
+    lettering = letter([setting], style, rng, printed, around)
+    yield
+    if arched:
+        lettering = lettering.bent(rng.choice((1, 1, -1)) * rng.uniform(0.3, min(2.0, 0.33 * len(text))))
+    elif rippled:
+        lettering = lettering.rippled(rng)
+    yield
     lettering, text_height = _framed(lettering, rng, printed, snug)
     if text_height < legibility.LEAST_HEIGHT:
         return None
-
+    yield
     ink, ground = paint.colours(materials, rng, printed)
     roughness = paint.rough(rng, ink, ground) * (0.2 if printed else 1)
     image = paint.surface(materials, rng, lettering.size, ground, roughness)
-    if rng.random() < 0.15 and not lettering.lines[0].curved:
+    if rng.random() < 0.15 and not (arched or rippled):
         _rule(image, lettering.lines[0], ink if printed else paint.colours(materials, rng)[0], rng)
+    yield
     image = paint.paint(image, lettering, ink, materials, rng, plain=printed)
+    yield
     severity = rng.choice((0, 0.5, 1)) if printed else 1.0
     image = camera.photograph(image, rng, text_height, severity * min(1, text_height / 14))
+    yield
     return None if legibility.is_faint(image, lettering.ink) else Sample(image, lettering.lines)
 
 
-def _neighbours(setting: Setting, style: Style, writer: Writer, rng: Random, printed: bool) -> list[Setting]:
-    """Parts of the lines above and below, and the nearest letters of the words to either side."""
+def _neighbours(
+    setting: Setting, style: Style, writer: Writer, rng: Random, printed: bool, sideways: bool
+) -> list[Setting]:
+    """Parts of the lines above and below and, if `sideways`, the nearest letters of the words to either side."""
 
     def some(length: int) -> Setting | None:
         text = writer.line(rng, 1 + length // 10)[:length]
@@ -71,7 +88,7 @@ def _neighbours(setting: Setting, style: Style, writer: Writer, rng: Random, pri
             _, other_top, other_right, other_bottom = other.bounds
             gap, x = rng.uniform(2, 10 if printed else 16), (left + right - other_right) * rng.random()
             found.append(other.at(x, top - gap - other_bottom if above else bottom + gap - other_top))
-    for before in (True, False):
+    for before in (True, False) if sideways else ():
         if rng.random() < 0.06 and (other := some(1)):
             other_left, _, other_right, _ = other.bounds
             gap = rng.uniform(11, 16) + 2 * max(style.tracking, 0)

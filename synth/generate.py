@@ -1,22 +1,25 @@
 """Streams of samples. Each sample has a seed of its own, so any one can be made alone, in any process."""
 
-import itertools
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from typing import Literal
 
-from synth.crops import crop
+from synth.crops import crop_steps
 from synth.materials import Materials, NothingToDrawError
 from synth.sample import Sample
 from synth.scenes import scene
+from synth.steps import Steps, in_step
 from synth.text import Writer
 from synth.warps import Size
 
 Kind = Literal["chars", "words", "lines", "scenes"]
 SCENE_SIZE = (640, 480)
 _ATTEMPTS = 200
+_SCENE_ATTEMPTS = 5  # each tries many plates itself
+_CROPS_AT_ONCE = 64
 
 
 def random_for(seed: int, *keys: int | str) -> Random:
@@ -34,16 +37,16 @@ class Generator:
     size: Size = SCENE_SIZE  # of scenes
 
     def __getitem__(self, index: int) -> Sample:
-        rng = random_for(self.seed, self.kind, index)
-        for _ in range(_ATTEMPTS):
-            if (sample := self._attempt(index, rng)) and sample.lines:
-                return sample
-        where = " in {}x{} pixels".format(*self.size) if self.kind == "scenes" else ""
-        raise NothingToDrawError(f"sample {index}: no text could be drawn legibly{where}")
+        return self.batch([index])[0]
+
+    def batch(self, indices: Iterable[int]) -> list[Sample]:
+        """The same samples as one at a time, but crops come quicker."""
+        return in_step([self._sample(index) for index in indices])
 
     def take(self, count: int | None = None) -> Iterator[Sample]:
         """The first `count` samples, or all."""
-        return map(self.__getitem__, itertools.count() if count is None else range(count))
+        for indices in batches(self.kind, count):
+            yield from self.batch(indices)
 
     @cached_property
     def _writer(self) -> Writer:
@@ -60,18 +63,34 @@ class Generator:
         random_for(self.seed, "deck").shuffle(deck)
         return deck
 
-    def _attempt(self, index: int, rng: Random) -> Sample | None:
+    def _sample(self, index: int) -> Steps[Sample]:
+        rng = random_for(self.seed, self.kind, index)
+        for _ in range(_SCENE_ATTEMPTS if self.kind == "scenes" else _ATTEMPTS):
+            if self.kind == "scenes":
+                sample: Sample | None = scene(self._writer, rng, self.size)
+            else:
+                sample = yield from self._crop(self._deck[index % len(self._deck)] if self._deck else "", rng)
+            if sample and sample.lines:
+                return sample
+        where = " in {}x{} pixels".format(*self.size) if self.kind == "scenes" else ""
+        raise NothingToDrawError(f"sample {index}: no text could be drawn legibly{where}")
+
+    def _crop(self, dealt: str, rng: Random) -> Steps[Sample | None]:
         writer = self._writer
-        if self.kind == "scenes":
-            return scene(writer, rng, self.size)
-        dealt = self._deck[index % len(self._deck)] if self._deck else ""
         if self.kind == "chars":
-            return crop(dealt, writer, rng, full_height=True)
+            return crop_steps(dealt, writer, rng, full_height=True)
         if self.kind == "words":
-            return crop(dealt or writer.line(rng, 1, 0.76), writer, rng, rng.random() < 0.1, snug=rng.random() < 0.25)
-        printed = rng.random() < 0.5
-        text = dealt or writer.line(rng, rng.randint(2, 6), 0.6 if printed else 0.78)
-        return crop(text, writer, rng, printed, snug=rng.random() < 0.8)
+            text, printed, snug = dealt or writer.line(rng, 1, 0.76), rng.random() < 0.1, rng.random() < 0.25
+        else:
+            printed, snug = rng.random() < 0.5, rng.random() < 0.8
+            text = dealt or writer.line(rng, rng.randint(2, 6), 0.6 if printed else 0.78)
+        return crop_steps(text, writer, rng, printed, snug)
+
+
+def batches(kind: Kind, count: int | None) -> Iterator[range]:
+    """The indices up to `count`, in the groups in which they are quickest to make."""
+    size, end = 1 if kind == "scenes" else _CROPS_AT_ONCE, sys.maxsize if count is None else count
+    return (range(start, min(start + size, end)) for start in range(0, end, size))
 
 
 def chars(materials: Materials, count: int | None = None, seed: int = 0) -> Iterator[Sample]:

@@ -53,10 +53,19 @@ def scene(writer: Writer, rng: Random, size: Size = (640, 480), turned: float = 
             view, text_height = placed
             blocks += _paint_plate(image, plate, view, text_height, ink if page and printed else None, materials, rng)
             least = min(least, text_height)
-    photo = camera.photograph(image, rng, least, rng.choice((0, 0.5, 1)) if page else 1)
-    if photo is not image and any(legibility.is_faint(photo[block.window], block.ink) for block in blocks):
-        photo = image
+    photo = _photographed(image, blocks, rng, least, rng.choice((0, 0.5, 1)) if page else 1)
     return Sample(photo, tuple(line for block in blocks for line in block.lines))
+
+
+def _photographed(
+    image: np.ndarray, blocks: list[_Painted], rng: Random, text_height: float, severity: float
+) -> np.ndarray:
+    """A shot in which every block can still be read, or failing that the picture as it is."""
+    for _ in range(3):
+        photo = camera.photograph(image, rng, text_height, severity)
+        if photo is image or not any(legibility.is_faint(photo[block.window], block.ink) for block in blocks):
+            return photo
+    return image
 
 
 def _view(plate: Plate, rng: Random, turned: float, level: bool) -> Homography:

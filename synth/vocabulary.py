@@ -59,13 +59,17 @@ def _base(letter: str) -> str:
     return unicodedata.normalize("NFD", letter)[0]
 
 
+def _is_vowel(letter: str) -> bool:
+    return _base(letter) in _VOWELS and letter not in "йў"
+
+
 def _invented(letters: Sequence[str], rng: Random) -> list[str]:
     """Words that hold every letter between them: of syllables, where the script's vowels are known."""
     medial = [letter for letter in letters if letter != "ς"]
     # Most letters of a real word have no accent.
     pool = medial + 3 * [letter for letter in medial if _base(letter) == letter]
-    vowels = [letter for letter in pool if _base(letter) in _VOWELS] or pool
-    consonants = [letter for letter in pool if _base(letter) not in _VOWELS] or pool
+    vowels = [letter for letter in pool if _is_vowel(letter)] or pool
+    consonants = [letter for letter in pool if not _is_vowel(letter)] or pool
     longest = 1 if unicodedata.east_asian_width(medial[0]) == "W" else 4  # a wide character is a syllable itself
     words = []
     for first in [*medial, *[""] * INVENTED_WORDS]:

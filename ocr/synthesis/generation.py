@@ -1,27 +1,23 @@
 """`photo-ocr synth`: write a generated dataset."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from ocr.datasets.writing import LabelledImage
 from ocr.errors import InputError
 from ocr.materials.own import Own
-from ocr.synthesis.running import CROPS_AT_ONCE, Made, Output, Plan, Running, run
+from ocr.synthesis.running import Made, Output, Plan, Running, run
 from synth.fonts import Face
-from synth.generate import SCENE_SIZE, Generator, Kind
+from synth.generate import SCENE_SIZE, Generator, Kind, batches
 from synth.materials import NothingToDrawError
 from synth.warps import Size
 
 
 def generate(kind: Kind, own: Own, count: int, seed: int, out: Output, how: Running, size: Size = SCENE_SIZE) -> int:
     """Write samples 0 to `count` - 1 of the seed, and return how many were written."""
-    layout, step = (out.layout("words"), 1) if kind == "scenes" else (out.layout("crops"), CROPS_AT_ONCE)
+    layout = out.layout("words" if kind == "scenes" else "crops")
     out.check()
-
-    def tasks() -> Iterator[range]:
-        return (range(start, min(start + step, count)) for start in range(0, count, step))
-
-    return run(Plan(partial(_Samples, kind, own, seed, size), tasks, count, layout), out, how)
+    return run(Plan(partial(_Samples, kind, own, seed, size), partial(batches, kind, count), count, layout), out, how)
 
 
 class _Samples:
@@ -35,7 +31,7 @@ class _Samples:
 
     def make(self, task: range) -> list[Made]:
         try:
-            samples = [self._generator[index] for index in task]
+            samples = self._generator.batch(task)
         except NothingToDrawError as error:
             raise InputError(str(error)) from error
         return list(zip(task, map(LabelledImage.of, samples), strict=True))

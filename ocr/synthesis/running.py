@@ -13,7 +13,7 @@ from ocr.parallel import Prepared, workers
 from ocr.synthesis import preview
 from synth.fonts import Face
 
-CROPS_AT_ONCE = 64  # made, encoded and written together, which is quicker than taking each through all three
+_CROPS_AT_ONCE = 64  # written together
 
 Made = tuple[int, LabelledImage] | str  # an image with its number in the dataset, or why there is none
 
@@ -76,7 +76,7 @@ def run(plan: Plan, out: Output, how: Running) -> int:
     with workers(how.jobs, how.scheduler) as parallel:
         results: Iterable[Entry | str] = chain.from_iterable(parallel(work, plan.tasks()))
         entries = _reported(how.progress(results, plan.total) if how.progress else results, how.on_error)
-        batches = iter(lambda: list(islice(entries, CROPS_AT_ONCE if crops else 1)), [])
+        batches = iter(lambda: list(islice(entries, _CROPS_AT_ONCE if crops else 1)), [])
         return write_entries(out.folder, batches, out.overwrite, out.preview)
 
 
