@@ -3,7 +3,6 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from heapq import nlargest
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -20,8 +19,8 @@ class Guide(Protocol):
     def start(self) -> Hashable: ...
 
     @property
-    def narrow(self) -> bool:
-        """Whether it may favour characters that the classifier thinks unlikely, so that the search must try them."""
+    def sway(self) -> float:
+        """By how many nats beyond the decoder's reach it may overrule the classifier."""
 
     def step(self, state: Any, char: str) -> tuple[Hashable, float]:
         """The next state, and the gain in nats."""
@@ -53,22 +52,22 @@ class Decoder:
     allowed: str | None = None  # besides the space
     cut_weight: float = 1.0
     beam: int = 8
-    reach: float = 8.0  # nats behind the best path within which a character is tried
+    reach: float = 6.0  # nats behind the best path within which a character is tried: the prior overrules no more
 
     def decode(self, lattice: Segmentation, log_p: np.ndarray, alphabet: str, force: bool = False) -> list[Choice]:
         """The reading, with one space between words. With `force`, it is empty only if no text satisfies the guides."""
         if self.allowed is not None:
             log_p = _restricted(log_p, np.array([char in self.allowed or char == " " for char in alphabet]))
         scores = log_p + self.cut_weight * lattice.log_odds[lattice.links[:, 1], None]
-        through = scores + _best_around(lattice, scores.max(axis=1))[:, None]
-        best = through.max(initial=FORBIDDEN)
-        if best == FORBIDDEN:
+        before, after = _best_around(lattice, scores.max(axis=1))
+        if after[0] == FORBIDDEN:
             return []
-        narrow = any(guide.narrow for guide in self.guides)
-        tried = through >= best - (60 if narrow else self.reach)
-        path = self._search(lattice, _candidates(scores, tried, alphabet, 48 if narrow else 5), narrow, False)
-        if force and not path:
-            path = self._search(lattice, _candidates(scores, np.isfinite(scores), alphabet, 48), True, True)
+        through = scores + (np.take(before, lattice.links[:, 0]) + np.take(after, lattice.links[:, 1]))[:, None]
+        sway = max((guide.sway for guide in self.guides), default=0)
+        for extra in (sway, sway + 10, sway + 60):  # wider only while no reading is acceptable
+            candidates = _candidates(scores, through >= after[0] - self.reach - extra, alphabet, int(4 + 3 * extra))
+            if (path := self._search(lattice, candidates, after, extra, force)) is not None:
+                break
         if not path:
             return []
         spans, chars = np.array([span for span, _, _ in path]), [alphabet.index(char) for _, char, _ in path]
@@ -77,17 +76,21 @@ class Decoder:
         return [Choice(char, *edge, own, lead, gain) for (_, char, gain), edge, own, lead in columns]
 
     def _search(
-        self, lattice: Segmentation, candidates: Sequence[_Candidate], wide: bool, force: bool
-    ) -> list[tuple[int, str, float]]:
-        links, width = lattice.links.tolist(), self.beam * (3 if wide else 1)
+        self, lattice: Segmentation, candidates: Sequence[_Candidate], after: list[float], extra: float, force: bool
+    ) -> list[tuple[int, str, float]] | None:
+        links, width = lattice.links.tolist(), self.beam * (2 if extra else 1)
         beams: list[_Beam] = [{} for _ in lattice.cuts]
         beams[0][_START, tuple(guide.start for guide in self.guides)] = (0.0, None)
+        ranked: dict[int, list[Any]] = {}  # a cut's best entries: they are final once a span leaves it
         for span, char, score in candidates:
             start, end = links[span]
-            if len(beams[start]) > width:
-                beams[start] = dict(nlargest(width, beams[start].items(), key=lambda item: item[1][0]))
-            ahead = beams[end]
-            for key, (total, path) in beams[start].items():
+            if start not in ranked:
+                ranked[start] = sorted(beams[start].items(), key=lambda item: -item[1][0])[:width]
+            # How far behind the cut's best entry another may be, given what this character itself gives up.
+            slack, ahead = self.reach + extra - (after[start] - score - after[end]), beams[end]
+            for key, (total, path) in ranked[start]:
+                if total < ranked[start][0][1][0] - max(slack, 0):
+                    break
                 if char != " " or key[0] == _INK:
                     states, gain = self._step(key[1], char)
                     key, total, path = (_SPACE if char == " " else _INK, states), total + gain, (path, span, char, gain)
@@ -103,7 +106,7 @@ class Decoder:
             total += gain
         return tuple(following), total
 
-    def _best_ending(self, beam: _Beam) -> list[tuple[int, str, float]]:
+    def _best_ending(self, beam: _Beam) -> list[tuple[int, str, float]] | None:
         best: tuple[float, _Path, float] = (FORBIDDEN, None, 0.0)
         for (last, states), (total, path) in beam.items():
             closing = 0.0
@@ -114,7 +117,9 @@ class Decoder:
             accepted = all(guide.accepts(state) for guide, state in zip(self.guides, states, strict=True))
             if total + closing > best[0] and accepted:
                 best = (total + closing, path, closing)
-        _, path, closing = best
+        total, path, closing = best
+        if total == FORBIDDEN:
+            return None
         steps = []
         while path:  # the gain for closing a word goes to its last character
             path, span, char, gain = path
@@ -130,8 +135,8 @@ def _restricted(log_p: np.ndarray, allowed: np.ndarray) -> np.ndarray:
     return kept + lost.clip(0, 6)[:, None]
 
 
-def _best_around(lattice: Segmentation, scores: np.ndarray) -> np.ndarray:
-    """For each span, the score of the best path up to it plus that of the best path after it (Viterbi, both ways)."""
+def _best_around(lattice: Segmentation, scores: np.ndarray) -> tuple[list[float], list[float]]:
+    """For each cut, the score of the best path up to it, and that of the best path after it (Viterbi, both ways)."""
     steps = list(zip(lattice.links.tolist(), scores.tolist(), strict=True))
     before, after = [FORBIDDEN] * len(lattice.cuts), [FORBIDDEN] * len(lattice.cuts)
     before[0] = after[-1] = 0.0
@@ -139,7 +144,7 @@ def _best_around(lattice: Segmentation, scores: np.ndarray) -> np.ndarray:
         before[end] = max(before[end], before[start] + score)
     for (start, end), score in reversed(steps):
         after[start] = max(after[start], after[end] + score)
-    return np.take(before, lattice.links[:, 0]) + np.take(after, lattice.links[:, 1])
+    return before, after
 
 
 def _candidates(scores: np.ndarray, tried: np.ndarray, alphabet: str, most: int) -> list[_Candidate]:

@@ -32,10 +32,10 @@ def _numbered(kinds: dict[str, str]) -> dict[str, int]:
 
 @dataclass(frozen=True)
 class PriorSettings:
-    letter_weight: float = 0.5
-    letter_bonus: float = 2.6  # added to each log-probability, so that long words are not at a loss
+    letter_weight: float = 0.7
+    letter_bonus: float = 2.9  # added to each log-probability, so that long words are not at a loss
     shape_weight: float = 0.5
-    shape_bonus: float = 0.5
+    shape_bonus: float = 0.7
     floor: float = 4.0  # the most, in nats, that any word can lose: clear print always wins
 
 
@@ -48,7 +48,7 @@ class Prior:
     shapes: NGram
     settings: PriorSettings = field(default_factory=PriorSettings)
     start = (BOUNDARY, BOUNDARY, 0.0, 0.0)
-    narrow = False
+    sway = 0.0
 
     @cached_property
     def _symbols(self) -> dict[str, tuple[int, int]]:
@@ -79,7 +79,7 @@ class OneScript:
     """Words keep to one script, and lines mostly do. Nothing else tells a Cyrillic А or a Greek Α from a Latin A."""
 
     start = ("", False)  # the last letter's script, and whether it was in this word
-    narrow = False
+    sway = 3.0
     WITHIN_WORD, BETWEEN_WORDS = 10.0, 2.0  # nats that a change costs
 
     def __init__(self, alphabet: str) -> None:

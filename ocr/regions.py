@@ -79,5 +79,5 @@ def _heading(offsets: np.ndarray, weights: np.ndarray, said: np.ndarray, height:
     if length > 1.5 or (length > 0.8 and abs(axis @ said) > 0.85 * sureness):
         agreement = float(axis @ said)
         # Where the network cannot tell, upright is likelier.
-        return axis * (1 if agreement + 0.2 * axis[0] >= 0 else -1), abs(agreement)
-    return (said / sureness if sureness > 0.3 else np.array([1.0, 0.0])), sureness
+        return axis * (1 if agreement + 0.2 * axis[0] >= 0 else -1), min(abs(agreement), 1)
+    return (said / sureness if sureness > 0.3 else np.array([1.0, 0.0])), min(sureness, 1)

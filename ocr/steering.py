@@ -13,7 +13,7 @@ class Pattern:
     """Each line must match a regular expression as a whole."""
 
     start = ""
-    narrow = True
+    sway = 0.0
 
     def __init__(self, pattern: str) -> None:
         import regex
@@ -35,8 +35,8 @@ class WordList:
     """Listed words, in any case, are strongly preferred. Other words are still read where they are clear."""
 
     start = ("", 0.0)  # the open word, and the gain that it has been granted
-    narrow = True
     GAIN, MOST = 2.5, 12.0  # nats a character, and a word
+    sway = MOST - 4
     MARKS = ".,:;!?'\"()«»„¿¡"
 
     def __init__(self, entries: Iterable[str]) -> None:
