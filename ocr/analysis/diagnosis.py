@@ -85,7 +85,8 @@ class Diagnosis:
     tradeoffs: list[Tradeoff]
     studies: list[Study]
     characters: dict[str, int]  # how many there are for training, for validation and in the dataset
-    dataset_error: float | None  # of the pipeline's own classifier on the dataset's characters
+    validation_error: float  # of the pipeline's own classifier, on the same characters as the studies
+    dataset_error: float | None
     failures: list[str]
 
     @property
@@ -100,7 +101,7 @@ class Diagnosis:
         )
 
     def threshold_table(self) -> list[list[str]]:
-        shown = sorted({*self.tradeoffs[::2], self.best})
+        shown = sorted({*(point for point in self.tradeoffs[::2] if point.recall), self.best})
         cells = ([f"{threshold:.2f}", *(f"{score:.1f}" for score in scores)] for threshold, *scores in shown)
         return [["--min-confidence", "precision", "recall", "F1"], *cells]
 
@@ -115,19 +116,15 @@ class Diagnosis:
         for study in self.studies:
             errors = cells(study.fit.train_error, study.fit.validation_error, study.dataset_error)
             rows.append([study.name, f"{study.validation.best_value:g}", *errors, study.fit.verdict])
-        return [*rows, ["the model's classifier", "", *cells(None, self._own_error, self.dataset_error), ""]]
+        return [*rows, ["the model's classifier", "", *cells(None, self.validation_error, self.dataset_error), ""]]
 
     def classifier_note(self) -> str:
         train, validation, own = self.characters.values()
         rest = f"and {own:,} from the dataset" if own else "and none from the dataset, which has no boxes for any"
-        return f"Letters and digits: {train:,} generated for training, {validation:,} for validation, {rest}."
+        return f"Characters: {train:,} generated for training, {validation:,} for validation, {rest}."
 
     def remedies(self) -> list[str]:
         return [f"{study.name}: {', '.join(study.fit.to_try)}" for study in self.studies if study.fit.to_try]
-
-    @property
-    def _own_error(self) -> float:
-        return self.studies[0].fit.target_error
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -136,7 +133,7 @@ class Diagnosis:
             "best_threshold": self.best.threshold,
             "characters": self.characters,
             "classifiers": [study.to_dict() for study in self.studies],
-            "model_classifier": {"validation_error": self._own_error, "dataset_error": self.dataset_error},
+            "model_classifier": {"validation_error": self.validation_error, "dataset_error": self.dataset_error},
         }
 
     def __str__(self) -> str:
@@ -163,7 +160,7 @@ def diagnose(
     target: float = 5,
     seed: int = 0,
 ) -> Diagnosis:
-    """`count` characters are generated, a fifth of them for validation. `target` is the word error wanted, in %."""
+    """`count` characters are generated, a fifth of them for validation. `target` is the error wanted, in %."""
     runner, scorer = runner or Runner(), scorer_for(dataset, protocol)
     results, failures = runner.readable(partial(_measure, scorer), dataset)
     measured, pipeline = [result for _, result in results], runner.setup()
@@ -181,11 +178,12 @@ def diagnose(
     held_out = np.arange(len(generated.y)) >= 0.8 * len(generated.y)
     train, validation = generated.rows(~held_out), generated.rows(held_out & (generated.y != " "))
     with workers(runner.jobs, runner.scheduler) as run:
-        studied = run(partial(_study, train, validation, own), course.MODELS)
+        studied = run(partial(_study, train, validation, own, target), course.MODELS)
         studies = list(runner.progress(studied, len(course.MODELS)))
     sizes = {"training": len(train.y), "validation": len(validation.y), "dataset": len(own.y)}
     title = heading(scorer, len(measured), int(Counts(*totals[0]).true))
-    return Diagnosis(title, reader, tradeoffs, studies, sizes, _error(own.y, own.named), failures)
+    own_errors = _error(validation.y, validation.named) or 0, _error(own.y, own.named)
+    return Diagnosis(title, reader, tradeoffs, studies, sizes, *own_errors, failures)
 
 
 def _measure(scorer: Scorer, pipeline: Pipeline, example: Example, pixels: np.ndarray) -> _Measured:
@@ -211,15 +209,14 @@ def _generated_counts(pipeline: Pipeline, scorer: Scorer, count: int, seed: int)
     ]
 
 
-def _study(train: Characters, validation: Characters, own: Characters, name: str) -> Study:
-    """The target is the error of the pipeline's own classifier, which shows what these characters allow."""
+def _study(train: Characters, validation: Characters, own: Characters, target: float, name: str) -> Study:
     data = (train.X, train.y), (validation.X, validation.y)
     by_lambda = validation_curve(partial(course.model, name), LAMBDAS, *data)
     sizes = [len(train.y) // share for share in (8, 4, 2, 1)]
     by_size = learning_curve(course.model(name, by_lambda.best_value), *data, sizes, stratify=True)
     best = by_lambda.validation_errors.argmin()
     train_error, error = (100 * float(e[best]) for e in (by_lambda.train_errors, by_lambda.validation_errors))
-    fit = Fit.of(train_error, error, _error(validation.y, validation.named) or 0, REMEDIES)
+    fit = Fit.of(train_error, error, target, REMEDIES)
     return Study(
         name, by_lambda, by_size, fit, _error(own.y, by_lambda.best_model.predict(own.X) if len(own.y) else own.y)
     )

@@ -54,7 +54,7 @@ def _curves(diagnosis: Diagnosis) -> Element:
         error_curves(study.learning, axes=upper).set_title(study.name)
         error_curves(study.validation, "λ", lower).set_xscale("log")
         for axes in (upper, lower):
-            axes.axhline(study.fit.target_error / 100, color="grey", linestyle="--")
+            axes.axhline(diagnosis.validation_error / 100, color="grey", linestyle="--")
             axes.yaxis.set_major_formatter(PercentFormatter(1))
     return _embedded(drawing, "Above: learning curves. Below: validation curves. Dashed: the model's own classifier.")
 

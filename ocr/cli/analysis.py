@@ -143,7 +143,7 @@ def ceiling(
     default=5,
     show_default=True,
     metavar="PERCENT",
-    help="The share of misread words that would be good enough.",
+    help="The error that would be good enough.",
 )
 @_seed
 @_report
