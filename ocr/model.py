@@ -10,11 +10,19 @@ from core_ml import nn
 from ocr.confidence import Calibration
 from ocr.decoding import Guide
 from ocr.detection import DetectorSettings
-from ocr.networks import Reader
+from ocr.networks import Cascade, Reader
 from ocr.ngram import NGram
 from ocr.prior import OneScript, Prior, PriorSettings
 from ocr.storage import Part, open_part, prefixed, save_part
 from ocr.strips import StripGeometry
+
+
+def _layers(network: nn.Layer) -> dict[str, Any]:
+    return {name: child.describe() for name, child in network.children().items()}
+
+
+def _built(layers: dict[str, Any]) -> dict[str, Any]:
+    return {name: nn.build(child) for name, child in layers.items()}
 
 
 def _weights(network: nn.Layer) -> dict[str, np.ndarray]:
@@ -25,19 +33,19 @@ def _weights(network: nn.Layer) -> dict[str, np.ndarray]:
 
 @dataclass(frozen=True)
 class DetectorModel:
-    network: nn.Sequential
+    network: Cascade
     settings: DetectorSettings = field(default_factory=DetectorSettings)
     training: dict[str, Any] = field(default_factory=dict)
 
     def save(self, folder: Path) -> None:
-        description = {"settings": asdict(self.settings), "training": self.training, "network": self.network.describe()}
+        description = {"settings": asdict(self.settings), "training": self.training, "network": _layers(self.network)}
         save_part(folder, "detector", Part(description, _weights(self.network)))
 
     @classmethod
     def load(cls, folder: Path) -> "DetectorModel":
         with open_part(folder, "detector") as part:
             about = part.description
-            network = nn.build(about["network"]).load(part.under("network"))
+            network = Cascade(**_built(about["network"])).load(part.under("network"))
             return cls(network, DetectorSettings(**about["settings"]), about["training"])
 
 
@@ -72,7 +80,7 @@ class ReaderModel:
             "calibration": list(self.calibration.theta),
             "settings": asdict(self.settings),
             "training": self.training,
-            "network": {name: child.describe() for name, child in self.network.children().items()},
+            "network": _layers(self.network),
         }
         prior = prefixed("letters", self.prior.letters.arrays) | prefixed("shapes", self.prior.shapes.arrays)
         save_part(folder, "reader", Part(description, _weights(self.network) | prior))
@@ -81,7 +89,7 @@ class ReaderModel:
     def load(cls, folder: Path) -> "ReaderModel":
         with open_part(folder, "reader") as part:
             about = part.description
-            network = Reader(**{name: nn.build(child) for name, child in about["network"].items()})
+            network = Reader(**_built(about["network"]))
             ngrams = NGram(**part.under("letters")), NGram(**part.under("shapes"))
             if len(about["alphabet"]) + 1 != network.classes.layers[-1].settings()["outputs"]:
                 raise ValueError("its alphabet does not match its classifier")

@@ -1,4 +1,4 @@
-"""The two networks: their default shapes, and how strips pass through the reader."""
+"""The networks: their default shapes, and how strips pass through the reader."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from core_ml.nn import Array
 from ocr.strips import COLUMN
 
 DETECTOR_STRIDE = 2  # pixels between the windows that it scores
+GATE_STRIDE = 16  # the side of the cells that the gate scores
 DETECTOR_OUTPUTS = ("core", "log_height", "cos", "sin", "shear")
 HEIGHT_UNIT = 16.0  # the text height at which log_height is 0
 CORE = 0.44  # the share of a line's height, round its middle, in which windows are positive
@@ -31,16 +32,42 @@ def _coarser(channels: int, wide: int, *inner: nn.Layer) -> nn.Residual:
     return nn.Residual(_block(channels, wide, (3, 3), (2, 2)), *inner, *back)
 
 
-def new_detector() -> nn.Sequential:
-    """RGB of sides that are multiples of 16 -> `DETECTOR_OUTPUTS` for a window every 2 px."""
-    return nn.Sequential(
-        _block(3, 16, (4, 4), (2, 2), first=True),
-        _block(16, 32, (3, 3), (2, 2)),
-        _coarser(32, 64, _residual(64), _coarser(64, 96, _residual(96), _residual(96)), _residual(64)),
-        nn.ReLU(),
-        nn.Conv(32, 4 * len(DETECTOR_OUTPUTS), (3, 3)),
-        nn.DepthToSpace(2, 2),
-    )
+class Cascade(nn.Layer):
+    """The detector's networks. Each takes RGB of sides that are multiples of `GATE_STRIDE`.
+
+    The cheap `gate` gives the log-odds that a cell holds part of a core. Where that may be so, `windows` gives the
+    `DETECTOR_OUTPUTS` for a window every 2 px.
+    """
+
+    def __init__(self, gate: nn.Sequential, windows: nn.Sequential) -> None:
+        super().__init__()
+        self.gate, self.windows = gate, windows
+
+    @classmethod
+    def new(cls) -> "Cascade":
+        gate = nn.Sequential(
+            _block(3, 16, (4, 4), (4, 4), first=True),
+            _block(16, 32, (3, 3), (2, 2)),
+            _block(32, 48, (3, 3), (2, 2)),
+            _residual(48),
+            _residual(48),
+            nn.Conv(48, 1, (1, 1)),
+        )
+        windows = nn.Sequential(
+            _block(3, 16, (4, 4), (2, 2), first=True),
+            _block(16, 32, (3, 3), (2, 2)),
+            _coarser(32, 64, _residual(64), _coarser(64, 96, _residual(96), _residual(96)), _residual(64)),
+            nn.ReLU(),
+            nn.Conv(32, 4 * len(DETECTOR_OUTPUTS), (3, 3)),
+            nn.DepthToSpace(2, 2),
+        )
+        return cls(gate, windows)
+
+    def children(self) -> Mapping[str, nn.Layer]:
+        return {"gate": self.gate, "windows": self.windows}
+
+    def folded(self) -> "Cascade":
+        return Cascade(*map(nn.fold, self.children().values()))
 
 
 def core_inset(length: float, height: float) -> float:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from core_ml import nn
 from ocr import geometry, images, layout
 from ocr.classification import Classifier, NeuralClassifier
 from ocr.confidence import Calibration
@@ -46,7 +45,7 @@ class Pipeline:
         """The pipeline of a model folder; by default, of the bundled model."""
         folder = BUNDLED if model is None else Path(model)
         detector = DetectorModel.load(folder)
-        return cls.of(WindowDetector(nn.fold(detector.network), detector.settings), ReaderModel.load(folder))
+        return cls.of(WindowDetector(detector.network.folded(), detector.settings), ReaderModel.load(folder))
 
     @classmethod
     def of(cls, detector: Detector, reader: ReaderModel) -> "Pipeline":

@@ -11,17 +11,32 @@ import numpy as np
 from core_ml import nn
 from core_ml.nn import losses
 from ocr.model import DetectorModel
-from ocr.networks import DETECTOR_OUTPUTS, detector_input, new_detector
+from ocr.networks import DETECTOR_OUTPUTS, DETECTOR_STRIDE, GATE_STRIDE, Cascade, detector_input
 from ocr.training.detector_data import DetectorSource
 from ocr.training.task import Batch
 
 VALIDATION_BATCHES = 16
 SHAPE_WEIGHTS = (1.5, 0.3, 0.3, 0.4)  # of the outputs after the core
+MISS_WEIGHT = 4.0  # to the gate, a cell of text counts this many times one without
 
 
-def learn(network: nn.Layer, batch: Batch) -> float:
-    xp, wanted, weights = nn.module_of(batch["pixels"]), batch["targets"], batch["weights"]
-    given = network.forward(detector_input(batch["pixels"]), train=True)
+def learn(network: Cascade, batch: Batch) -> float:
+    inputs = detector_input(batch["pixels"]), batch["targets"], batch["weights"]
+    return _learn_gate(network.gate, *inputs) + _learn_windows(network.windows, *inputs)
+
+
+def _learn_gate(gate: nn.Layer, pixels: nn.Array, wanted: nn.Array, weights: nn.Array) -> float:
+    logits, side = gate.forward(pixels, train=True), GATE_STRIDE // DETECTOR_STRIDE
+    cells = len(logits), logits.shape[1], side, logits.shape[2], side, 1
+    text = (2 * wanted[..., 0].reshape(cells).sum(axis=4).sum(axis=2) / side).clip(0, 1)
+    shares = (weights.reshape(cells).min(axis=2).min(axis=3) + (MISS_WEIGHT - 1) * text) / text.size
+    loss, gradient = losses.binary_cross_entropy(logits, text, shares)
+    gate.backward(gradient)
+    return loss
+
+
+def _learn_windows(network: nn.Layer, pixels: nn.Array, wanted: nn.Array, weights: nn.Array) -> float:
+    xp, given = nn.module_of(pixels), network.forward(pixels, train=True)
     logits, core = xp.ascontiguousarray(given[..., 0]), xp.ascontiguousarray(wanted[..., 0])
     entropy, d_entropy = losses.binary_cross_entropy(logits, core, weights * (6 / weights.size))
     overlap, d_overlap = losses.dice(logits, core, weights)
@@ -35,9 +50,10 @@ def learn(network: nn.Layer, batch: Batch) -> float:
     return entropy + overlap + shape
 
 
-def new_network(seed: int) -> nn.Sequential:
-    network = new_detector().initialise(np.random.default_rng(seed))
-    head = network.layers[-2].params
+def new_network(seed: int) -> Cascade:
+    network = Cascade.new().initialise(np.random.default_rng(seed))
+    network.gate.layers[-1].params["weight"] *= 0.05
+    head = network.windows.layers[-2].params
     head["weight"] *= 0.05
     head["bias"][:: len(DETECTOR_OUTPUTS)] = -2.5  # most windows hold no text
     return network
@@ -53,14 +69,14 @@ class DetectorTask:
     learn = staticmethod(learn)
 
     @property
-    def network(self) -> nn.Sequential:
+    def network(self) -> Cascade:
         return self.model.network
 
     def source(self, phase: int) -> DetectorSource:
         return self.training
 
     def validate(self) -> dict[str, float]:
-        network = nn.fold(self.network)
+        network = nn.fold(self.network.windows)
         return {name: _window_f1(network, source) for name, source in self.held_out.items()}
 
     def export(self, folder: Path, record: dict[str, Any]) -> None:

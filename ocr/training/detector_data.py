@@ -99,7 +99,7 @@ def tile(photo: Photo, rng: Random, generated: bool = False) -> tuple[np.ndarray
     """A random view of a photo, mostly of one of its lines: its pixels, and its `targets`."""
     image, (centre, scale) = photo.image, _place(photo, rng, generated)
     angle = 0.0 if rng.random() < (0.75 if generated else 0.45) else rng.gauss(0, 8)
-    if rng.random() < 0.22:
+    if rng.random() < 0.3:
         angle += rng.choice((90, 180, 270, rng.uniform(0, 360)))
     stretch = 1 if generated else math.exp(rng.gauss(0, 0.12))
     view = (
