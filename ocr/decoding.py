@@ -73,7 +73,7 @@ class Decoder:
         spans, chars = np.array([span for span, _, _ in path]), [alphabet.index(char) for _, char, _ in path]
         edges, leads = lattice.spans[spans], _leads(lattice, through, spans, np.array(chars))
         columns = zip(path, edges.tolist(), log_p[spans, chars].tolist(), leads.tolist(), strict=True)
-        return [Choice(char, *edge, own, lead, gain) for (_, char, gain), edge, own, lead in columns]
+        return [Choice(char, left, right, own, lead, gain) for (_, char, gain), (left, right), own, lead in columns]
 
     def _search(
         self, lattice: Segmentation, candidates: Sequence[_Candidate], after: list[float], extra: float, force: bool

@@ -6,10 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
-from core_ml import nn
 from ocr import geometry
 from ocr.heatmap import heatmap
-from ocr.networks import HEIGHT_UNIT
+from ocr.networks import HEIGHT_UNIT, Cascade
 from ocr.pyramid import Pyramid
 from ocr.regions import Region, cores, expanded
 
@@ -20,6 +19,7 @@ class Detector(Protocol):
 
 @dataclass(frozen=True)
 class DetectorSettings:
+    gate: float = 0.15  # the probability of text below which a cell is passed over
     threshold: float = 0.35  # of a positive window
     least_score: float = 0.55  # of a region
     least_height: float = 5.5  # of text in the image itself
@@ -31,14 +31,14 @@ class DetectorSettings:
 class WindowDetector:
     """Slides a window over each level of the pyramid, then expands, filters and merges the positive ones."""
 
-    network: nn.Layer
+    network: Cascade
     settings: DetectorSettings = field(default_factory=DetectorSettings)
 
     def heatmaps(self, image: Pyramid) -> Iterator[np.ndarray]:
         """One for each level that is large enough to hold text."""
         level, side = 0, min(image.width, image.height)
         while side >= (self.settings.heights[0] * 2**level if level else self.settings.least_height):
-            yield heatmap(self.network, image[level])
+            yield heatmap(self.network, image[level], self.settings.gate)
             level += 1
 
     def detect(self, image: Pyramid) -> list[Region]:

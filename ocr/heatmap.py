@@ -1,72 +1,118 @@
-"""The detector's window, slid over a whole image."""
+"""The detector's window, slid over those parts of an image that may hold text."""
 
+import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from core_ml import nn
 from core_ml.nn.layers import sigmoid
-from ocr.networks import DETECTOR_OUTPUTS, DETECTOR_STRIDE, detector_input
+from ocr.networks import DETECTOR_OUTPUTS, DETECTOR_STRIDE, GATE_STRIDE, Cascade, detector_input
 
-GRID = 16  # the network's coarsest stride: pieces start and end on it
-PIECE = 1408  # the longest side that goes through the network at once, which bounds memory
-HALO = 64  # context round a piece
-LEAST_CONTRAST = 8  # grey levels within a cell of the grid, below which it holds no text
+CELL = GATE_STRIDE  # the networks' coarsest stride: pieces start and end on it
+PIECE = 1408  # the longest side that goes through a network at once, which bounds memory
+HALO = 32  # context round a piece
+PASS_CELLS = 48  # what starting a pass through the network costs, in cells
+SMALL = 400  # an image with no longer side gets ground round it, and skips the gate
+LEAST_CONTRAST = 8  # grey levels within a cell, below which it holds no text
 LEAST_LOGIT = -3.0
+_AROUND = np.ones((3, 3), np.uint8)
 
 
-def heatmap(network: nn.Layer, image: np.ndarray) -> np.ndarray:
-    """`DETECTOR_OUTPUTS` for the window round every second pixel, with "core" as a probability; zeros off the text."""
+class Piece(NamedTuple):
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+    def of(self, image: np.ndarray, stride: int = 1) -> np.ndarray:
+        """Its part of an image, or of a map with a value every `stride` pixels."""
+        return image[self.top // stride : -(-self.bottom // stride), self.left // stride : -(-self.right // stride)]
+
+    def within(self, x: int, y: int, across: int, down: int) -> "Piece":
+        """A rectangle of its cells."""
+        top, left = self.top + y * CELL, self.left + x * CELL
+        return Piece(top, min(top + down * CELL, self.bottom), left, min(left + across * CELL, self.right))
+
+
+def heatmap(network: Cascade, image: np.ndarray, gate: float) -> np.ndarray:
+    """`DETECTOR_OUTPUTS` for the window round every second pixel, with "core" as a probability; zeros off the text.
+
+    Windows are scored only near cells to which the gate gives a probability above `gate`.
+    """
     height, width = image.shape[:2]
     maps = np.zeros((-(-height // DETECTOR_STRIDE), -(-width // DETECTOR_STRIDE), len(DETECTOR_OUTPUTS)), np.float32)
-    for top, bottom, left, right in _pieces(image):
-        # Text at the image's edge needs some ground round it, and small images have room for that.
-        before = [HALO if start else GRID * (max(height, width) < 400) for start in (top, left)]
-        after = [
-            HALO if end < side else 8 * (max(height, width) < 400) for end, side in ((bottom, height), (right, width))
-        ]
-        piece = _padded(image, top - before[0], bottom + after[0], left - before[1], right + after[1])
-        given = network.forward(detector_input(piece)[None])[0]
-        target = maps[
-            top // DETECTOR_STRIDE : -(-bottom // DETECTOR_STRIDE),
-            left // DETECTOR_STRIDE : -(-right // DETECTOR_STRIDE),
-        ]
-        given = given[before[0] // DETECTOR_STRIDE :, before[1] // DETECTOR_STRIDE :][: len(target), : target.shape[1]]
-        found = np.nonzero(given[..., 0] > LEAST_LOGIT)
-        values = given[found]
-        values[:, 0] = sigmoid(values[:, 0])
-        target[found] = values
+    for piece in _busy_pieces(image):
+        passed = _passed(network.gate, image, piece, gate) if gate and max(height, width) >= SMALL else [piece]
+        for part in passed:
+            given = _scores(network.windows, image, part, DETECTOR_STRIDE)
+            found = np.nonzero(given[..., 0] > LEAST_LOGIT)
+            values = given[found]
+            values[:, 0] = sigmoid(values[:, 0])
+            part.of(maps, DETECTOR_STRIDE)[found] = values
     return maps
 
 
-def _pieces(image: np.ndarray) -> Iterator[tuple[int, int, int, int]]:
-    """Top, bottom, left and right of parts that cover all but the image's plainly empty areas."""
+def _scores(network: nn.Layer, image: np.ndarray, piece: Piece, stride: int) -> np.ndarray:
+    """What a network gives for a piece, seen in its context."""
+    (top, bottom, left, right), (height, width) = piece, image.shape[:2]
+    ground = CELL * (max(height, width) < SMALL)  # for text at the image's edge
+    above, before = (min(start + ground, HALO) for start in (top, left))
+    below, after = (min(room + ground // 2, HALO) for room in (height - bottom, width - right))
+    pixels = _padded(image, top - above, bottom + below, left - before, right + after)
+    given = network.forward(detector_input(pixels)[None])[0]
+    return Piece(above, above + bottom - top, before, before + right - left).of(given, stride)
+
+
+def _busy_pieces(image: np.ndarray) -> Iterator[Piece]:
+    """Pieces that cover all but the image's flat areas."""
     height, width = image.shape[:2]
-    rows, columns = (-(-side // (GRID * -(-side // PIECE))) * GRID for side in (height, width))
+    rows, columns = (-(-side // (CELL * -(-side // PIECE))) * CELL for side in (height, width))
     for top in range(0, height, rows):
         for left in range(0, width, columns):
-            part = image[top : top + rows, left : left + columns]
-            x, y, across, down = cv2.boundingRect(_busy(part))
-            if across:
-                bottom, right = min((y + down) * GRID, part.shape[0]), min((x + across) * GRID, part.shape[1])
-                yield top + y * GRID, top + bottom, left + x * GRID, left + right
+            piece = Piece(top, min(top + rows, height), left, min(left + columns, width))
+            if any(box := cv2.boundingRect(_busy(piece.of(image)))):
+                yield piece.within(*box)
 
 
 def _busy(image: np.ndarray) -> np.ndarray:
-    """For each cell of the grid, whether it or a neighbour has some contrast."""
+    """For each cell, whether it or a neighbour has some contrast."""
     cells = _padded(image, 0, len(image), 0, image.shape[1])
-    bands = cells.reshape(len(cells) // GRID, GRID, -1)
+    bands = cells.reshape(len(cells) // CELL, CELL, -1)
     high, low = (
-        extreme(extreme(bands, axis=1).reshape(len(bands), -1, GRID, 3), axis=2) for extreme in (np.max, np.min)
+        extreme(extreme(bands, axis=1).reshape(len(bands), -1, CELL, 3), axis=2) for extreme in (np.max, np.min)
     )
-    around = np.ones((3, 3), np.uint8)
-    return ((cv2.dilate(high, around) - cv2.erode(low, around)).max(axis=2) > LEAST_CONTRAST).astype(np.uint8)
+    return ((cv2.dilate(high, _AROUND) - cv2.erode(low, _AROUND)).max(axis=2) > LEAST_CONTRAST).view(np.uint8)
+
+
+def _passed(gate: nn.Layer, image: np.ndarray, piece: Piece, least: float) -> list[Piece]:
+    """The parts of a piece that the gate lets through."""
+    likely = _scores(gate, image, piece, CELL)[..., 0] > math.log(least / (1 - least))
+    near = cv2.dilate(likely.view(np.uint8), _AROUND)
+    return [piece.within(*box) for box in cover(cv2.connectedComponentsWithStats(near)[2][1:, :4])]
+
+
+def cover(boxes: np.ndarray) -> list[list[int]]:
+    """Unite (x, y, width, height) boxes of cells wherever one pass over two costs less than a pass over each."""
+    corners = np.hstack([boxes[:, :2], boxes[:, :2] + boxes[:, 2:]])
+    while len(corners) > 1:
+        low, high = corners[:, :2], corners[:, 2:]
+        united = np.concatenate([np.minimum(low, low[:, None]), np.maximum(high, high[:, None])], axis=2)
+        cost = (united[..., 2:] - united[..., :2] + 2 * HALO // CELL).prod(axis=2) + PASS_CELLS
+        saving = np.triu(cost.diagonal() + cost.diagonal()[:, None] - cost, 1)
+        i, j = np.unravel_index(saving.argmax(), saving.shape)
+        if saving[i, j] <= 0:
+            break
+        corners[i] = united[i, j]
+        corners = np.delete(corners, j, axis=0)
+    return np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]]).tolist()
 
 
 def _padded(image: np.ndarray, top: int, bottom: int, left: int, right: int) -> np.ndarray:
-    """That part of the image, grown to the grid; outside the image is the usual colour of the part's edge."""
-    bottom, right = bottom + (top - bottom) % GRID, right + (left - right) % GRID
+    """That part of the image, grown to whole cells; outside the image is the usual colour of the part's edge."""
+    bottom, right = bottom + (top - bottom) % CELL, right + (left - right) % CELL
     part = image[max(top, 0) : bottom, max(left, 0) : right]
     borders = max(-top, 0), max(bottom - len(image), 0), max(-left, 0), max(right - image.shape[1], 0)
     if not any(borders):

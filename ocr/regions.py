@@ -60,7 +60,7 @@ def expanded(centres: np.ndarray, values: np.ndarray, level: int) -> Region:
         powers = np.column_stack([u / reach, (u / reach) ** 2])
         bend = normal_equation(powers, v, weights=weights)
         if abs(bend[2]) > 0.17 * height:
-            at = np.linspace(*at, CURVE_POINTS)
+            at = np.linspace(at[0], at[1], CURVE_POINTS)
             middle, slopes = np.polyval(bend[::-1], at / reach), (bend[1] + 2 * bend[2] * at / reach) / reach
         growth = normal_equation(powers[:, :1], values[:, 1], lam=weights.sum() / 8, weights=weights)
         heights = HEIGHT_UNIT * np.exp(growth[0] + growth[1] * at / reach)

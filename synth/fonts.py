@@ -1,5 +1,6 @@
 """Font files as faces whose glyphs are arrays, all at one capital height."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -68,6 +69,7 @@ def load_faces(
     missing or corrupt goes to `on_error` with the cause; without `on_error` it raises `ValueError`.
     """
     wanted = frozenset(alphabet + "".join(forms for char, forms in VARIANTS.items() if char in alphabet))
+    logging.getLogger("fontTools.ttLib.tables._h_e_a_d").setLevel(logging.ERROR)  # it warns of odd creation dates
     faces: list[Face] = []
     for path in font_files(paths):
         try:

@@ -58,7 +58,7 @@ class ReaderSource:
         for lesson, start, width in zip(lessons, row.starts.tolist(), row.widths.tolist(), strict=True):
             bumps[start // CUT_STRIDE : (start + width) // CUT_STRIDE] = _bumps(lesson.cuts, width)
             spans, own = _spans(lesson, self.writer.materials.alphabet, rng)
-            probes.append(span_probes(spans, width) + np.float32([start // COLUMN] * 3 + [0]))
+            probes.append(span_probes(spans, width) + np.array([start // COLUMN] * 3 + [0], np.float32))
             labels += own
         return {**vars(row), "bumps": bumps, "probes": np.concatenate(probes), "labels": np.array(labels)}
 
@@ -101,7 +101,7 @@ class ReaderSource:
         first, last = -sides[0] * height / length, 1 + sides[1] * height / length
         u = np.linspace(first, last, line.band.shape[1])
         top, bottom = geometry.rungs(line.band, u)
-        above, below = (np.linspace(*pair, len(u))[:, None] for pair in (ends[:2], ends[2:]))
+        above, below = (np.linspace(a, b, len(u))[:, None] for a, b in (ends[:2], ends[2:]))
         lean = geometry.direction(line.band) * height * rng.gauss(0, 0.06)
         band = np.stack([top + above * (top - bottom) + lean, bottom + below * (bottom - top) - lean])
         image = camera.photograph(line.image, rng, 0.6 * height, 0.55 * min(1, height / 24))
@@ -165,7 +165,8 @@ def _spans(lesson: Lesson, alphabet: str, rng: Random) -> tuple[np.ndarray, list
         found.append((left + rng.gauss(0, slack), right + rng.gauss(0, slack), label))
         if size > 8 and rng.random() < 0.3:  # a part of it
             split = left + size * rng.uniform(0.33, 0.67)
-            found.append((*rng.choice(((left, split), (split, right))), space if label == space else nothing))
+            start, end = rng.choice(((left, split), (split, right)))
+            found.append((start, end, space if label == space else nothing))
         if i + 2 < len(cuts) and rng.random() < 0.5:  # with all or part of its neighbours
             end = cuts[min(i + rng.choice((2, 2, 2, 3)), len(cuts) - 1)]
             start, roll = left, rng.random()

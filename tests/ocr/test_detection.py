@@ -5,7 +5,7 @@ import pytest
 from core_ml import nn
 from ocr import geometry, heatmap
 from ocr.detection import WindowDetector, distinct, merged
-from ocr.networks import detector_input, new_detector
+from ocr.networks import Cascade, detector_input
 from ocr.pyramid import Pyramid
 from ocr.regions import Region
 from ocr.training.detector_data import targets
@@ -25,12 +25,12 @@ def detect(bands, size=(640, 480)):
             for level in range(4):
                 yield targets([b / 2**level for b in bands], [], (size[0] >> level, size[1] >> level))[0]
 
-    return Perfect(nn.Sequential()).detect(Pyramid(np.zeros((*size[::-1], 3), np.uint8)))
+    return Perfect(None).detect(Pyramid(np.zeros((*size[::-1], 3), np.uint8)))
 
 
 @pytest.fixture(scope="module")
 def network():
-    network = new_detector().initialise(np.random.default_rng(0))
+    network = Cascade.new().windows.initialise(np.random.default_rng(0))
     network.forward(detector_input(np.random.default_rng(1).integers(256, size=(2, 32, 32, 3))), train=True)
     return nn.fold(network)
 
@@ -41,26 +41,50 @@ def test_one_pass_equals_scoring_a_window_alone(network):
     np.testing.assert_allclose(window[0, 56, 56], whole[0, 16 + 56, 32 + 56], rtol=1e-3, atol=1e-2)
 
 
+class Darkness(nn.Layer):
+    """A gate that passes the cells that hold a dark pixel."""
+
+    def forward(self, x, train=False):
+        return -10 * x.reshape(x.shape[1] // 16, 16, -1, 48).min(axis=(1, 3))[None, ..., None]
+
+
+class Counting(nn.Layer):
+    """Takes every window for text, and counts the pixels that it sees."""
+
+    pixels = 0
+
+    def forward(self, x, train=False):
+        self.pixels += x.shape[1] * x.shape[2]
+        return np.zeros((1, x.shape[1] // 2, x.shape[2] // 2, 5), np.float32)
+
+
 def test_pieces_give_the_heat_map_of_the_whole(monkeypatch):
-    network = nn.Sequential(nn.Conv(3, 5, (6, 6), (2, 2))).initialise(np.random.default_rng(0))
+    network = Cascade(Darkness(), nn.Sequential(nn.Conv(3, 5, (6, 6), (2, 2))).initialise(np.random.default_rng(0)))
     image = np.random.default_rng(3).integers(256, size=(411, 530, 3), dtype=np.uint8)
-    whole = heatmap.heatmap(network, image)
+    whole = heatmap.heatmap(network, image, 0)
     monkeypatch.setattr(heatmap, "PIECE", 160)
-    np.testing.assert_allclose(heatmap.heatmap(network, image)[2:-2, 2:-2], whole[2:-2, 2:-2], atol=1e-4)
+    np.testing.assert_allclose(heatmap.heatmap(network, image, 0.5)[:-2, :-2], whole[:-2, :-2], atol=1e-4)
 
 
-def test_empty_areas_never_reach_the_network():
-    seen = []
-
-    class Counting(nn.Layer):
-        def forward(self, x, train=False):
-            seen.append(x.shape[1] * x.shape[2])
-            return np.zeros((1, x.shape[1] // 2, x.shape[2] // 2, 5), np.float32)
-
+def test_flat_areas_never_reach_a_network():
+    windows = Counting()
     image = cv2.putText(np.full((2000, 3000, 3), 200, np.uint8), "faint", (1700, 700), 0, 1, (185, 185, 185), 2)
-    maps = heatmap.heatmap(Counting(), image)
-    assert 0 < sum(seen) < 0.02 * 2000 * 3000
+    maps = heatmap.heatmap(Cascade(Darkness(), windows), image, 0)
+    assert 0 < windows.pixels < 0.02 * 2000 * 3000
     assert maps[690 // 2, 1730 // 2, 0] > 0
+
+
+def test_windows_are_scored_only_near_what_the_gate_passes():
+    windows, image = Counting(), np.random.default_rng(4).integers(140, 256, size=(900, 1300, 3), dtype=np.uint8)
+    image[100:120, 50:400] = image[880:, 1200:] = 0
+    maps = heatmap.heatmap(Cascade(Darkness(), windows), image, 0.5)
+    assert windows.pixels < 0.1 * 900 * 1300
+    assert maps[image[::2, ::2, 0] == 0][:, 0].all()
+
+
+def test_near_boxes_share_a_pass_and_far_ones_do_not():
+    boxes = np.array([[0, 0, 20, 3], [0, 4, 18, 3], [60, 50, 5, 3]])
+    assert heatmap.cover(boxes) == [[0, 0, 20, 7], [60, 50, 5, 3]]
 
 
 @pytest.mark.parametrize("degrees", [0, 20, 90, 180, -135])

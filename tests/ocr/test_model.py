@@ -12,6 +12,7 @@ import pytest
 import ocr
 from ocr import geometry
 from ocr.model import DetectorModel, ReaderModel
+from ocr.networks import detector_input
 from ocr.pyramid import Pyramid
 from ocr.regions import Region
 from ocr.storage import BUNDLED
@@ -33,6 +34,7 @@ def outputs(folder):
         gains.append(gain)
     return {
         "windows": next(pipeline.detector.heatmaps(image))[5, ::8].ravel().tolist(),
+        "gate": pipeline.detector.network.gate.forward(detector_input(image[0])[None]).ravel().tolist(),
         "cuts": pipeline.segmenter.scores([reading.strip])[0][::4].tolist(),
         "classes": pipeline.classifier.classify([reading.strip], [np.array([[9.0, 21.0]])])[0].ravel().tolist(),
         "prior": gains,

@@ -16,7 +16,7 @@ from ocr.datasets.writing import write_samples
 from ocr.files import ASSETS
 from ocr.materials.folder import load_materials
 from ocr.model import DetectorModel, ReaderModel
-from ocr.networks import Reader
+from ocr.networks import Cascade, Reader
 from ocr.storage import BUNDLED
 from ocr.strips import StripGeometry
 from ocr.training import detector, gradients, loop, reader, runs, summary, tasks
@@ -45,7 +45,8 @@ def tiny_reader(characters):
 
 def tiny_detector():
     stem = nn.Conv(3, 16, (8, 8), (4, 4), first=True), nn.BatchNorm(16), nn.ReLU()
-    return nn.Sequential(*stem, nn.Conv(16, 20, (1, 1)), nn.DepthToSpace(2, 2))
+    gate = nn.Sequential(nn.Conv(3, 1, (16, 16), (16, 16), first=True))
+    return Cascade(gate, nn.Sequential(*stem, nn.Conv(16, 20, (1, 1)), nn.DepthToSpace(2, 2)))
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +55,7 @@ def quick(monkeypatch, materials):
     ticks = iter(range(10**6))
     monkeypatch.setattr(loop, "time", type("Clock", (), {"monotonic": staticmethod(lambda: next(ticks))}))
     monkeypatch.setattr(Reader, "new", tiny_reader)
-    monkeypatch.setattr(detector, "new_detector", tiny_detector)
+    monkeypatch.setattr(Cascade, "new", tiny_detector)
     monkeypatch.setattr(detector, "VALIDATION_BATCHES", 1)
     monkeypatch.setattr(tasks, "GENERATED", 4)
     monkeypatch.setattr(tasks.folder, "load_faces", lambda paths, alphabet, *_: load_faces([FONTS], alphabet))
