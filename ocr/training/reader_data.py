@@ -101,9 +101,9 @@ class ReaderSource:
         first, last = -sides[0] * height / length, 1 + sides[1] * height / length
         u = np.linspace(first, last, line.band.shape[1])
         top, bottom = geometry.rungs(line.band, u)
-        above, below = (np.linspace(a, b, len(u))[:, None] for a, b in (ends[:2], ends[2:]))
+        up, down = (np.linspace(a, b, len(u))[:, None] for a, b in (ends[:2], ends[2:]))
         lean = geometry.direction(line.band) * height * rng.gauss(0, 0.06)
-        band = np.stack([top + above * (top - bottom) + lean, bottom + below * (bottom - top) - lean])
+        band = np.stack([top + up * (top - bottom) + lean, bottom + down * (bottom - top) - lean])
         image = camera.photograph(line.image, rng, 0.6 * height, 0.55 * min(1, height / 24))
         strip = self.strips.cut(Pyramid(image), band, float(np.exp(rng.gauss(0, 0.13))))
         start, end = alignment_range(line, self.strips)
