@@ -44,6 +44,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True)
     help="The length of the whole run.",
 )
 @click.option("--from-scratch", is_flag=True, help="Start from random weights.")
+@click.option("--warm-start", is_flag=True, help="Train as --from-scratch does, but from the weights of --model.")
 @click.option("--resume", is_flag=True, help="Go on from the last checkpoint, with the run's own options.")
 @click.option(
     "--model", type=_FOLDER, metavar="MODEL_DIR", help="The model to start from.  [default: the bundled model]"
@@ -63,4 +64,6 @@ def train(ctx: click.Context, part: str, output: Path, resume: bool, jobs: int, 
     if part == "detector" and (plan["fonts"] or plan["add_chars"]):
         raise click.UsageError("--fonts and --add-chars are for the reader")
     given = {name: value for name, value in plan.items() if ctx.get_parameter_source(name) != ParameterSource.DEFAULT}
+    if plan["warm_start"]:
+        given["from_scratch"] = True
     click.echo(runs.train(part, output, options.warn, resume, jobs=jobs, **given))

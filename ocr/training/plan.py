@@ -7,7 +7,8 @@ from dataclasses import dataclass
 class Plan:
     part: str  # "detector" or "reader"
     minutes: float = 5.0  # the length of the whole run, its resumed parts included
-    from_scratch: bool = False
+    from_scratch: bool = False  # the whole recipe, as against fine-tuning
+    warm_start: bool = False  # the whole recipe starts from the weights of `model`, and not from random ones
     model: str | None = None  # the folder of the model to start from; by default, the bundled one
     materials: str | None = None  # the folder of fonts, words and backgrounds; by default, the bundled one
     data: tuple[str, ...] = ()  # labelled datasets, beside those in the materials' own `datasets` folder
@@ -17,6 +18,10 @@ class Plan:
     jobs: int = 1
     device: str = "cpu"
     seed: int = 0
+
+    @property
+    def random_start(self) -> bool:
+        return self.from_scratch and not self.warm_start
 
     @property
     def rate(self) -> float:

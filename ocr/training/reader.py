@@ -16,6 +16,7 @@ from ocr.model import ReaderModel
 from ocr.networks import Reader, Row
 from ocr.segmentation import WindowSegmenter
 from ocr.training.alignment import WORST_MEAN, Aligner, Alignment
+from ocr.training.plan import Plan
 from ocr.training.reader_data import ReaderSource, plain_strip
 from ocr.training.real import RealLine
 from ocr.training.task import Batch
@@ -64,7 +65,7 @@ class ReaderTask:
     synthetic: ReaderSource
     real: Sequence[RealLine]
     held_out: Mapping[str, Sequence[RealLine]]  # validation sets by name, the one that matters most first
-    from_scratch: bool
+    plan: Plan
     report: Callable[[str], None]
     suspects: list[RealLine] = field(default_factory=list)
     name = "reader"
@@ -79,19 +80,21 @@ class ReaderTask:
         """Real lines join once the reader can align them, and are aligned again as it reads them better."""
         if not self.real:
             return (0,)
-        return (0, 0.06, 0.3) if self.from_scratch or len(self.real) > 3000 else (0, 0.04, 0.1, 0.2, 0.35, 0.6)
+        if self.plan.random_start:
+            return (0, 0.06, 0.3)
+        return (0, 0.3) if self.plan.from_scratch or len(self.real) > 3000 else (0, 0.04, 0.1, 0.2, 0.35, 0.6)
 
     def source(self, phase: int) -> ReaderSource:
-        if not self.real or (self.from_scratch and not phase):
+        if not self.real or (self.plan.random_start and not phase):
             return self.synthetic
         # A reader that is new to a style scores even right labels badly, so it starts lenient.
-        worst = WORST_MEAN * (1 if self.from_scratch else max(1, 2.5 - phase / 2))
+        worst = WORST_MEAN * (1 if self.plan.from_scratch else max(1, 2.5 - phase / 2))
         return replace(self.synthetic, real=self._aligned(worst))
 
     def _aligned(self, worst: float) -> list[tuple[RealLine, Alignment]]:
         reader, found = self.network.folded(), []
         classifier = NeuralClassifier(reader, self.model.alphabet)
-        aligner = Aligner(WindowSegmenter(reader), classifier, not self.from_scratch, worst)
+        aligner = Aligner(WindowSegmenter(reader), classifier, not self.plan.from_scratch, worst)
         for start in range(0, len(self.real), 24):
             lines = self.real[start : start + 24]
             strips = [plain_strip(line, self.model.strips) for line in lines]
@@ -102,7 +105,7 @@ class ReaderTask:
 
     def validate(self) -> dict[str, float]:
         readings = {name: read_lines(self.model, lines) for name, lines in self.held_out.items()}
-        if self.from_scratch:
+        if self.plan.from_scratch:
             calibration = calibrate([*chain(*readings.values())], [*chain(*self.held_out.values())])
             self.model = replace(self.model, calibration=calibration)
         return {name: exact_match(readings[name], lines) for name, lines in self.held_out.items()}

@@ -67,7 +67,7 @@ def _new_script(added: str) -> str:
 
 
 def _reader_task(plan: Plan, training: Sequence[Dataset], held_out: Sequence[Dataset], report: Report) -> Task:
-    base = None if plan.from_scratch else ReaderModel.load(base_model(plan))
+    base = None if plan.random_start else ReaderModel.load(base_model(plan))
     known = base.alphabet if base else ALPHABET
     wished = dict.fromkeys(as_read(plan.add_chars))
     added = "".join(char for char in wished if char not in known and unicodedata.category(char)[0] not in "CMZ")
@@ -78,7 +78,7 @@ def _reader_task(plan: Plan, training: Sequence[Dataset], held_out: Sequence[Dat
         model = ReaderModel(reader.new_reader(known + added, plan.seed), known + added, fit_prior(general))
 
     lines, own_lines = (real_lines(part, trusted=not plan.from_scratch) for part in (training, held_out))
-    if base and (unknown := {char for line in lines for char in line.text} - set(model.alphabet)):
+    if not plan.from_scratch and (unknown := {char for line in lines for char in line.text} - set(model.alphabet)):
         report(f"labels with {''.join(sorted(unknown))!r} are left out: teach these characters with --add-chars")
     rare = "".join(char for char in added if char not in _new_script(added))
     sets = {
@@ -87,7 +87,7 @@ def _reader_task(plan: Plan, training: Sequence[Dataset], held_out: Sequence[Dat
         GENERAL: generated_lines(Writer(replace(general.materials, alphabet=known)) if added else general, GENERATED),
     }
     source = ReaderSource(general, model.strips, model.network.gap, own=own, rare=rare)
-    return reader.ReaderTask(model, source, lines, {k: v for k, v in sets.items() if v}, plan.from_scratch, report)
+    return reader.ReaderTask(model, source, lines, {k: v for k, v in sets.items() if v}, plan, report)
 
 
 def _detector_task(plan: Plan, training: Sequence[Dataset], held_out: Sequence[Dataset], report: Report) -> Task:
@@ -98,7 +98,7 @@ def _detector_task(plan: Plan, training: Sequence[Dataset], held_out: Sequence[D
     if plan.data and all(dataset.kind == "crops" for dataset in training):
         raise InputError(f"{', '.join(plan.data)}: the detector learns from labelled photos, and these are crops")
     model = (
-        DetectorModel(detector.new_network(plan.seed)) if plan.from_scratch else DetectorModel.load(base_model(plan))
+        DetectorModel(detector.new_network(plan.seed)) if plan.random_start else DetectorModel.load(base_model(plan))
     )
     general, _ = _writers(plan, ALPHABET, "", report)
     sets = {GENERAL: DetectorSource(general, [], scenes=1, empty_tiles=0)}
