@@ -80,7 +80,7 @@ class DetectorTask:
         return {name: _window_f1(network, source) for name, source in self.held_out.items()}
 
     def export(self, folder: Path, record: dict[str, Any]) -> None:
-        replace(self.model, training=record).save(folder)
+        replace(self.model, training=record | {"before": self.model.training}).save(folder)
 
     def finish(self, folder: Path) -> None:
         pass

@@ -111,7 +111,7 @@ class ReaderTask:
         return {name: exact_match(readings[name], lines) for name, lines in self.held_out.items()}
 
     def export(self, folder: Path, record: dict[str, Any]) -> None:
-        replace(self.model, training=record).save(folder)
+        replace(self.model, training=record | {"before": self.model.training}).save(folder)
 
     def finish(self, folder: Path) -> None:
         if self.suspects:

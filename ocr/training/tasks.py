@@ -74,6 +74,8 @@ def _reader_task(plan: Plan, training: Sequence[Dataset], held_out: Sequence[Dat
     general, own = _writers(plan, known + added, added, report)
     if base:
         model = reader.with_characters(base, added)
+        if plan.warm_start:  # only what was learnt is kept; the settings are the recipe's
+            model = ReaderModel(model.network, model.alphabet, model.prior, training=model.training)
     else:
         model = ReaderModel(reader.new_reader(known + added, plan.seed), known + added, fit_prior(general))
 
@@ -100,6 +102,8 @@ def _detector_task(plan: Plan, training: Sequence[Dataset], held_out: Sequence[D
     model = (
         DetectorModel(detector.new_network(plan.seed)) if plan.random_start else DetectorModel.load(base_model(plan))
     )
+    if plan.warm_start:
+        model = DetectorModel(model.network, training=model.training)
     general, _ = _writers(plan, ALPHABET, "", report)
     sets = {GENERAL: DetectorSource(general, [], scenes=1, empty_tiles=0)}
     if own := photos(held_out):

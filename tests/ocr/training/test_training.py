@@ -85,6 +85,17 @@ def test_a_run_from_scratch_lowers_the_loss_and_leaves_a_whole_model(part, tmp_p
     assert ocr.Pipeline.load(tmp_path).read(np.zeros((40, 40), np.uint8)).text == ""
 
 
+@pytest.mark.parametrize(("part", "kind"), [("reader", ReaderModel), ("detector", DetectorModel)])
+def test_a_warm_start_goes_on_from_a_model_and_keeps_its_record(part, kind, tmp_path, monkeypatch):
+    train(part, "-o", tmp_path / "first", "--from-scratch", "--minutes", 0.05)
+    monkeypatch.setattr(loop, "rate_factor", lambda step, done: 0)
+    train(part, "-o", tmp_path / "next", "--warm-start", "--model", tmp_path / "first", "--minutes", 0.05, "--seed", 1)
+    first, following = kind.load(tmp_path / "first"), kind.load(tmp_path / "next")
+    assert following.training["before"] == first.training
+    for name, array in first.network.parameters().items():
+        np.testing.assert_array_equal(following.network.parameters()[name], array)
+
+
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     options = "--from-scratch", "--minutes", 0.35, "--seed", 3
     train("reader", "-o", tmp_path / "whole", *options)
