@@ -1,6 +1,5 @@
 """The detector's window, slid over those parts of an image that may hold text."""
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from ocr.networks import DETECTOR_OUTPUTS, DETECTOR_STRIDE, GATE_STRIDE, Cascade
 
 CELL = GATE_STRIDE  # the networks' coarsest stride: pieces start and end on it
 PIECE = 1408  # the longest side that goes through a network at once, which bounds memory
-HALO = 32  # context round a piece
+HALO = 16  # context round a piece
 PASS_CELLS = 48  # what starting a pass through the network costs, in cells
 SMALL = 400  # an image with no longer side gets ground round it, and skips the gate
 LEAST_CONTRAST = 8  # grey levels within a cell, below which it holds no text
@@ -88,9 +87,10 @@ def _busy(image: np.ndarray) -> np.ndarray:
 
 
 def _passed(gate: nn.Layer, image: np.ndarray, piece: Piece, least: float) -> list[Piece]:
-    """The parts of a piece that the gate lets through."""
-    likely = _scores(gate, image, piece, CELL)[..., 0] > math.log(least / (1 - least))
-    near = cv2.dilate(likely.view(np.uint8), _AROUND)
+    """The parts of a piece that the gate lets through: cells above `least`, with the doubtful cells that join them."""
+    chance = sigmoid(_scores(gate, image, piece, CELL)[..., 0])
+    groups = cv2.connectedComponents((chance > least / 2).view(np.uint8))[1]
+    near = cv2.dilate(np.isin(groups, groups[chance > least]).view(np.uint8), _AROUND)
     return [piece.within(*box) for box in cover(cv2.connectedComponentsWithStats(near)[2][1:, :4])]
 
 

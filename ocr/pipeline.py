@@ -13,17 +13,18 @@ from ocr.classification import Classifier, NeuralClassifier
 from ocr.confidence import Calibration
 from ocr.decoding import Decoder
 from ocr.detection import Detector, WindowDetector
+from ocr.direction import right_way_up
 from ocr.model import DetectorModel, ReaderModel
 from ocr.page import Page
 from ocr.pyramid import Pyramid
 from ocr.reading import Reading
-from ocr.recognition import best_readings, crop_views, region_views
 from ocr.regions import Region
 from ocr.segmentation import Segmenter, WindowSegmenter
 from ocr.selection import select
 from ocr.steering import steered
 from ocr.storage import BUNDLED
 from ocr.strips import StripGeometry
+from ocr.views import crop_views, region_views, second_look
 
 BATCH = 48  # strips read together
 
@@ -85,8 +86,8 @@ class Pipeline:
         """The best reading of each region, with every stage's output, before any is filtered out."""
         read = partial(self.recognise, image, cropped=cropped)
         if cropped:
-            return best_readings([Region(geometry.box_band(image.width, image.height))], read, crop_views)
-        return best_readings(self.detector.detect(image), read, region_views)
+            return second_look(read([Region(geometry.box_band(image.width, image.height))]), read, crop_views)
+        return second_look(right_way_up(self.detector.detect(image), read), read, region_views)
 
     def recognise(self, image: Pyramid, regions: Sequence[Region], cropped: bool = False) -> list[Reading]:
         """Read each region as it faces. The regions of a `cropped` image have their margins already."""

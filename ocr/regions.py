@@ -20,7 +20,7 @@ class Region:
 
     band: np.ndarray  # round the ink, with no margin, facing the way the text is thought to read
     score: float = 1.0  # the probability that it is text
-    facing: float = 1.0  # from 0 to 1, how sure its direction is
+    facing: float = 1.0  # from 0 to 1, how sure its direction is; 1 only where it is known
     level: int = 0  # of the pyramid; regions of different levels may be rival views of the same text
 
 
@@ -79,5 +79,5 @@ def _heading(offsets: np.ndarray, weights: np.ndarray, said: np.ndarray, height:
     if length > 1.5 or (length > 0.8 and abs(axis @ said) > 0.85 * sureness):
         agreement = float(axis @ said)
         # Where the network cannot tell, upright is likelier.
-        return axis * (1 if agreement + 0.2 * axis[0] >= 0 else -1), min(abs(agreement), 1)
-    return (said / sureness if sureness > 0.3 else np.array([1.0, 0.0])), min(sureness, 1)
+        return axis * (1 if agreement + 0.2 * axis[0] >= 0 else -1), min(abs(agreement), 0.99)
+    return (said / sureness if sureness > 0.3 else np.array([1.0, 0.0])), min(sureness, 0.99)

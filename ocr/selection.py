@@ -9,10 +9,7 @@ from ocr.reading import Reading
 
 def select(readings: Sequence[Reading], min_confidence: float) -> list[Line]:
     kept = [(reading, keep) for reading in readings if any(keep := _believable(reading, min_confidence))]
-    merit = [
-        reading.region.score * reading.confidence * geometry.band_size(reading.region.band)[0] ** 0.5
-        for reading, _ in kept
-    ]
+    merit = [reading.region.score * reading.confidence * len(reading.choices) ** 0.5 for reading, _ in kept]
 
     def rivals(better: int, other: int, shared: float) -> bool:
         return shared > 0.4 and kept[better][0].region.level != kept[other][0].region.level

@@ -22,7 +22,7 @@ class StripGeometry:
     stretch: float = 1.05  # narrow letters need the room
     extra_width: float = 0.7  # in strip heights: short crops, often seen at a slant, gain most
     side_margin: float = 0.3  # round a detected line's ink, in line heights
-    vertical_margin: float = 0.16
+    vertical_margin: float = 0.1
 
     def padded(self, band: np.ndarray) -> np.ndarray:
         return geometry.grown(band, *(self.side_margin, self.vertical_margin) * 2)

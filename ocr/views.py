@@ -1,4 +1,4 @@
-"""From regions to readings: cut a strip, segment it, classify its spans, decode; and look again where unsure."""
+"""A second look, at other views of a region, where its first reading is unsure."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -12,19 +12,18 @@ from ocr.regions import Region
 Read = Callable[[Sequence[Region]], list[Reading]]
 
 SURE = 0.8  # the confidence above which a reading gets no second look
-TURN_HANDICAP = 0.2
+HOPELESS = 0.1  # and below which a detected region gets none
 
 
-def best_readings(
-    regions: Sequence[Region], read: Read, views: Callable[[Region], Iterator[tuple[Region, float]]]
+def second_look(
+    first: Sequence[Reading], read: Read, views: Callable[[Reading], Iterator[tuple[Region, float]]]
 ) -> list[Reading]:
-    """Read each region. Where that is unsure, read its other `views` too, and keep the most confident.
+    """Where a reading is unsure, read other `views` of its region too, and keep the most confident.
 
     A view comes with a handicap: by how much more confident than the first reading it must be.
     """
-    best = read(regions)
-    merit = [reading.confidence for reading in best]
-    others = [(i, *view) for i, region in enumerate(regions) if merit[i] < SURE for view in views(region)]
+    best, merit = list(first), [reading.confidence for reading in first]
+    others = [(i, *view) for i, reading in enumerate(first) if merit[i] < SURE for view in views(reading)]
     others = [(i, view, handicap) for i, view, handicap in others if merit[i] + handicap < 1]
     for (i, _, handicap), reading in zip(others, read([view for _, view, _ in others]), strict=True):
         if reading.confidence - handicap > merit[i]:
@@ -32,15 +31,15 @@ def best_readings(
     return best
 
 
-def region_views(region: Region) -> Iterator[tuple[Region, float]]:
-    """Upside down, where the detector was not sure of the direction."""
-    if region.facing < 0.75:
-        upright = geometry.direction(region.band)[0]
-        yield replace(region, band=geometry.turned(region.band)), TURN_HANDICAP * (region.facing + upright)
+def region_views(reading: Reading) -> Iterator[tuple[Region, float]]:
+    """A detected region with a wider margin, for accents and tails that its band may have cut off."""
+    if reading.confidence > HOPELESS:
+        yield replace(reading.region, band=geometry.grown(reading.region.band, 0.2, 0.08, 0.2, 0.08)), 0.03
 
 
-def crop_views(region: Region) -> Iterator[tuple[Region, float]]:
+def crop_views(reading: Reading) -> Iterator[tuple[Region, float]]:
     """A ready crop upside down and, if it is tall, turned to either side."""
+    region = reading.region
     length, height = geometry.band_size(region.band)
     yield replace(region, band=geometry.turned(region.band)), 0.5
     if height > 1.2 * length:

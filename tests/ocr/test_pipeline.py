@@ -61,6 +61,11 @@ def test_a_line_found_upside_down_is_turned():
     assert line.polygon[0] == (50, 40)
 
 
+def test_a_known_direction_is_never_turned():
+    (line,) = fake(Region(geometry.turned(BAND))).lines
+    assert line.polygon[0] != (50, 40)
+
+
 def test_rival_views_of_one_line_give_one_line():
     assert len(fake(Region(BAND, 0.9), Region(BAND + 2, 0.8, level=1), Region(BAND + 100)).lines) == 2
 
@@ -109,7 +114,7 @@ def test_the_bundled_model_reads_crops(pipeline, text, margin, cropped):
 
 
 def test_accents_are_read(pipeline):
-    font = ImageFont.truetype(next((ASSETS / "materials/fonts/plain/noto-sans").glob("*Regular*")), 36)
+    font = ImageFont.truetype(ASSETS / "materials/fonts/plain/roboto/Roboto_400Regular.ttf", 36)
     image = Image.new("RGB", (520, 90), "white")
     ImageDraw.Draw(image).text((20, 20), "Café Müller señal 5€", "black", font)
     assert pipeline.read(image).text == "Café Müller señal 5€"
