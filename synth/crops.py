@@ -43,7 +43,7 @@ def crop_steps(
     if full_height or not any(map(str.isalnum, text)):
         setting = setting.at_full_height()
     shape = 0.5 if printed or snug or len(text) < 3 else rng.random()
-    arched, rippled = shape < 0.09 and len(text) < 16, shape > 0.97
+    arched, rippled = shape < 0.13 and len(text) < 16, shape > 0.97
     around = _neighbours(setting, style, writer, rng, printed, sideways=not arched)
     yield
     lettering = letter([setting], style, rng, printed, around)

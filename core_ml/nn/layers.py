@@ -41,8 +41,7 @@ class ReLU(Layer):
         if train:
             self._active = x > 0
         # A row of zeros takes NumPy's SIMD loop, which the scalar 0 does not.
-        xp = module_of(x)
-        return xp.maximum(x, xp.zeros(x.shape[-2:], x.dtype))
+        return module_of(x).maximum(x, np.zeros(x.shape[-2:], x.dtype) if isinstance(x, np.ndarray) else 0)
 
     def backward(self, dy: Array) -> Array:
         return dy * self._active
@@ -60,8 +59,8 @@ class Sigmoid(Layer):
 
 
 def spread(per_channel: Array, like: Array) -> Array:
-    """Repeat a value a channel over the last two axes of `like`: broadcasting is slow over a short last axis."""
-    return module_of(like).tile(per_channel, (like.shape[-2], 1)) if like.ndim > 2 else per_channel
+    """Repeat a value a channel over the last two axes of `like`: NumPy broadcasts slowly over a short last axis."""
+    return np.tile(per_channel, (like.shape[-2], 1)) if isinstance(like, np.ndarray) and like.ndim > 2 else per_channel
 
 
 class BatchNorm(Layer):
@@ -115,9 +114,11 @@ class BatchNorm(Layer):
 
 
 def _channel_dots(a: Array, b: Array) -> Array:
-    """Sum of a * b for each channel, without the product's temporary array."""
+    """Sum of a * b for each channel. NumPy needs no temporary array for the product."""
+    if not isinstance(a, np.ndarray):
+        return column_sums((a * b).reshape(-1, a.shape[-1]))
     row = a.shape[-1] * (a.shape[-2] if a.ndim > 2 else 1)
-    sums = module_of(a).einsum("ij,ij->j", a.reshape(-1, row), b.reshape(-1, row))
+    sums = np.einsum("ij,ij->j", a.reshape(-1, row), b.reshape(-1, row))
     return column_sums(sums.reshape(-1, a.shape[-1]))
 
 

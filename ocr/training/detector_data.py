@@ -50,8 +50,13 @@ class DetectorSource:
     tiles_a_scene: int = 3
     real_tiles: int = 9
     empty_tiles: int = 2
+    gpu_size: int = 4
 
-    def batch(self, rng: Random) -> Batch:
+    def batch(self, rng: Random, size: int = 1) -> Batch:
+        tiles = [tile for _ in range(size) for tile in self._tiles(rng)]
+        return dict(zip(("pixels", "targets", "weights"), map(np.stack, zip(*tiles, strict=True)), strict=True))
+
+    def _tiles(self, rng: Random) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         tiles = []
         for _ in range(self.scenes):
             sample = scene(self.writer, rng, (448, 352), turned=0.05)
@@ -62,7 +67,7 @@ class DetectorSource:
             tiles += [tile(rng.choice(photos), rng) for photos in rng.choices(self.real, weights, k=self.real_tiles)]
         if (materials := self.writer.materials).backgrounds:
             tiles += [tile(Photo(Pyramid(materials.background(rng))), rng) for _ in range(self.empty_tiles)]
-        return dict(zip(("pixels", "targets", "weights"), map(np.stack, zip(*tiles, strict=True)), strict=True))
+        return tiles
 
 
 def _place(photo: Photo, rng: Random, generated: bool) -> tuple[np.ndarray, float]:

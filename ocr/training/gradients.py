@@ -1,10 +1,14 @@
 """Where a step's gradient is computed: here, across the cores, or on a GPU that the cores feed."""
 
+import multiprocessing
 import signal
+import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -14,10 +18,10 @@ from core_ml import nn
 from core_ml.mapreduce import map_reduce
 from ocr.errors import InputError
 from ocr.threads import limit_threads
-from ocr.training.task import Batch, Learn, Source
+from ocr.training.feeding import feed, stored
+from ocr.training.task import Learn, Source
 
 Gradients = Callable[[int], tuple[float, dict[str, nn.Array]]]  # a step's number -> its loss and gradients
-GPU_BATCHES = 4  # batches averaged in a step on the GPU
 
 _worker: dict[str, Any] = {}
 
@@ -34,42 +38,26 @@ def array_module(device: str) -> Any:
     return cupy
 
 
-def batches_per_step(device: str, jobs: int) -> int:
-    return jobs if device == "cpu" else GPU_BATCHES
-
-
 @contextmanager
 def gradients(
-    network: nn.Layer, learn: Learn, source: Source, seed: int, jobs: int, device: str
+    network: nn.Layer, learn: Learn, source: Source, seed: str, jobs: int, device: str
 ) -> Iterator[Gradients]:
-    """The function from a step's number to its gradients. The number and `seed` decide its data."""
-    count = batches_per_step(device, jobs)
-
-    def seeds(step: int) -> list[str]:
-        return [f"{seed}/{step}/{i}" for i in range(count)]
-
+    """The function from a step's number to its gradients. On the CPU, the number and `seed` decide its data."""
     if device == "cpu" and jobs == 1:
-        yield lambda step: (learn(network, source.batch(Random(seeds(step)[0]))), network.gradients())
+        yield lambda step: (learn(network, source.batch(Random(f"{seed}/{step}/0"))), network.gradients())
         return
     shared = (source, learn, network if device == "cpu" else None)
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=shared)
-    try:
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)  # forked workers share photos
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        pool = ProcessPoolExecutor(jobs, context, _start_worker, shared)
+        stack.callback(pool.shutdown, cancel_futures=True)
         if device == "cpu":
-            yield lambda step: _across_cores(network, seeds(step), pool)
+            yield lambda step: _across_cores(network, [f"{seed}/{step}/{i}" for i in range(jobs)], pool)
         else:
-            xp, ahead = array_module(device), 2 + 2 * jobs // count
-            made: dict[str, Any] = {}
-
-            def on_device(step: int) -> tuple[float, dict[str, nn.Array]]:
-                wanted = (key for later in range(step, step + ahead) for key in seeds(later))
-                made.update({key: pool.submit(_batch, key) for key in wanted if key not in made})
-                batches = [{k: xp.asarray(v) for k, v in made.pop(key).result().items()} for key in seeds(step)]
-                loss, flat = map_reduce(partial(_flat_gradient, network, learn), batches)
-                return loss, _unpacked(network, flat)
-
-            yield on_device
-    finally:
-        pool.shutdown(cancel_futures=True)
+            xp = array_module(device)
+            batches = feed(lambda n: pool.submit(_large_batch, f"{seed}/{n}", folder / str(n)), 3 * jobs)
+            yield lambda _: (learn(network, {k: xp.asarray(v) for k, v in next(batches).items()}), network.gradients())
 
 
 def _start_worker(source: Source, learn: Learn, network: nn.Layer | None) -> None:
@@ -78,24 +66,21 @@ def _start_worker(source: Source, learn: Learn, network: nn.Layer | None) -> Non
     _worker.update(source=source, learn=learn, network=network)
 
 
-def _batch(seed: str) -> Batch:
-    return _worker["source"].batch(Random(seed))
+def _large_batch(seed: str, path: Path) -> Path:
+    source = _worker["source"]
+    return stored(source.batch(Random(seed), source.gpu_size), path)
 
 
 def _across_cores(network: nn.Layer, seeds: list[str], pool: ProcessPoolExecutor) -> tuple[float, dict[str, nn.Array]]:
-    loss, flat = map_reduce(partial(_worker_gradient, network.state()), seeds, pool)
+    loss, flat = map_reduce(partial(_flat_gradient, network.state()), seeds, pool)
     return loss, _unpacked(network, flat)
 
 
-def _worker_gradient(state: dict[str, np.ndarray], seed: str) -> tuple[float, np.ndarray]:
-    return _flat_gradient(_worker["network"].load(state), _worker["learn"], _batch(seed))
-
-
-def _flat_gradient(network: nn.Layer, learn: Learn, batch: Batch) -> tuple[float, nn.Array]:
+def _flat_gradient(state: dict[str, np.ndarray], seed: str) -> tuple[float, np.ndarray]:
     """One vector in the order of the network's state: each parameter's gradient, and each buffer's new value."""
-    loss = learn(network, batch)
-    arrays = [array.ravel() for array in (network.state() | network.gradients()).values()]
-    return loss, nn.module_of(arrays[0]).concatenate(arrays)
+    network = _worker["network"].load(state)
+    loss = _worker["learn"](network, _worker["source"].batch(Random(seed)))
+    return loss, np.concatenate([array.ravel() for array in (network.state() | network.gradients()).values()])
 
 
 def _unpacked(network: nn.Layer, flat: nn.Array) -> dict[str, nn.Array]:

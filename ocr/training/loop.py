@@ -13,7 +13,7 @@ from core_ml import nn
 from core_ml.nn.optimisers import AdamW, Muon, Optimiser
 from ocr.errors import InputError
 from ocr.storage import Part, open_part, prefixed, save_part
-from ocr.training.gradients import array_module, batches_per_step, gradients
+from ocr.training.gradients import array_module, gradients
 from ocr.training.plan import Plan
 from ocr.training.task import Source, Task
 
@@ -93,11 +93,14 @@ class Run:
     def _train_until(self, end: float, source: Source) -> None:
         plan, progress = self.plan, self.progress
         between = min(VALIDATION_MINUTES, max(plan.minutes / 6, LEAST_VALIDATION_MINUTES))
-        with gradients(self.network, self.task.learn, source, plan.seed, plan.jobs, plan.device) as at_step:
+        on_cpu = plan.device == "cpu"
+        seed, batches = (str(plan.seed), plan.jobs) if on_cpu else (f"{plan.seed}/{progress.steps}", source.gpu_size)
+        with gradients(self.network, self.task.learn, source, seed, plan.jobs, plan.device) as at_step:
             while progress.minutes < end:
                 pause = min(end, progress.minutes + min(CHECKPOINT_MINUTES, between))
                 while progress.minutes < pause:
                     self._step(*at_step(progress.steps + 1))
+                    progress.batches += batches
                 self._update_task()
                 self.report(
                     f"{progress.minutes:.1f} of {plan.minutes:g} min, step {progress.steps}, loss {progress.loss:.3f}"
@@ -112,7 +115,6 @@ class Run:
         if not math.isfinite(loss):
             raise InputError(f"training diverged at step {progress.steps + 1}; the last checkpoint is intact")
         progress.steps += 1
-        progress.batches += batches_per_step(plan.device, plan.jobs)
         progress.loss += (loss - progress.loss) / min(progress.steps, 100)
         factor = plan.rate * rate_factor(progress.steps, progress.minutes / plan.minutes)
         for optimiser in self.optimisers.values():
@@ -144,6 +146,8 @@ class Run:
         if self.plan.from_scratch or scores[name] >= progress.validations[progress.best].scores.get(name, 0):
             progress.best = len(progress.validations) - 1
             counts = {
+                "device": self.plan.device,
+                "minutes": round(progress.minutes, 1),
                 "steps": progress.steps,
                 "batches": progress.batches,
                 "core_minutes": round(progress.core_minutes, 1),

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from functools import partial
+from itertools import batched, chain
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,9 @@ from ocr.classification import NeuralClassifier
 from ocr.files import write_atomic
 from ocr.model import ReaderModel
 from ocr.networks import Reader, Row
+from ocr.parallel import workers
 from ocr.segmentation import WindowSegmenter
+from ocr.strips import StripGeometry
 from ocr.training.alignment import WORST_MEAN, Aligner, Alignment
 from ocr.training.plan import Plan
 from ocr.training.reader_data import ReaderSource, plain_strip
@@ -59,6 +62,11 @@ def with_characters(model: ReaderModel, added: str) -> ReaderModel:
     return replace(model, network=network, alphabet=alphabet, prior=replace(model.prior, alphabet=alphabet))
 
 
+def _align(aligner: Aligner, geometry: StripGeometry, lines: Sequence[RealLine]) -> list[Alignment | None]:
+    strips = [plain_strip(line, geometry) for line in lines]
+    return aligner.align(strips, [line.text for line in lines], [line.caseless for line in lines])
+
+
 @dataclass
 class ReaderTask:
     model: ReaderModel
@@ -92,13 +100,11 @@ class ReaderTask:
         return replace(self.synthetic, real=self._aligned(worst))
 
     def _aligned(self, worst: float) -> list[tuple[RealLine, Alignment]]:
-        reader, found = self.network.folded(), []
+        reader = self.network.folded()
         classifier = NeuralClassifier(reader, self.model.alphabet)
         aligner = Aligner(WindowSegmenter(reader), classifier, not self.plan.from_scratch, worst)
-        for start in range(0, len(self.real), 24):
-            lines = self.real[start : start + 24]
-            strips = [plain_strip(line, self.model.strips) for line in lines]
-            found += aligner.align(strips, [line.text for line in lines], [line.caseless for line in lines])
+        with workers(self.plan.jobs) as run:
+            found = [*chain(*run(partial(_align, aligner, self.model.strips), batched(self.real, 24)))]
         self.suspects = [line for line, alignment in zip(self.real, found, strict=True) if not alignment]
         self.report(f"aligned {len(self.real) - len(self.suspects)} of {len(self.real)} labels")
         return [(line, alignment) for line, alignment in zip(self.real, found, strict=True) if alignment]

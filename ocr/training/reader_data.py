@@ -21,6 +21,7 @@ from synth.text import Writer
 
 BATCH_WIDTH = 7168  # pixels of strip
 CUT_DEVIATION = 1.5  # of the bump that marks a cut, in pixels
+_ALONG = np.linspace(-1, 1, 7)  # the rungs of a real line's band
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,12 @@ class ReaderSource:
     own: Writer | None = None  # for the user's fonts or characters; its alphabet is part of the other writer's
     own_share: float = 0.6  # of the synthetic strips
     rare: str = ""  # characters that the own writer's text would seldom have
+    gpu_size: int = 12
 
-    def batch(self, rng: Random) -> Batch:
+    def batch(self, rng: Random, size: int = 1) -> Batch:
         lessons: list[Lesson] = []
         width = 0
-        while width < self.width:
+        while width < size * self.width:
             if lesson := self.lesson(rng):
                 lessons.append(lesson)
                 width += lesson.pixels.shape[1] + self.gap * COLUMN
@@ -99,16 +101,33 @@ class ReaderSource:
             )
             ends = [margin + rng.gauss(0, 0.03) for margin in (above, above, below, below)]
         first, last = -sides[0] * height / length, 1 + sides[1] * height / length
-        u = np.linspace(first, last, line.band.shape[1])
-        top, bottom = geometry.rungs(line.band, u)
-        up, down = (np.linspace(a, b, len(u))[:, None] for a, b in (ends[:2], ends[2:]))
-        lean = geometry.direction(line.band) * height * rng.gauss(0, 0.06)
+        top, bottom = geometry.rungs(line.band, np.linspace(first, last, len(_ALONG)))
+        up, down = (np.linspace(a, b, len(_ALONG))[:, None] for a, b in (ends[:2], ends[2:]))
+        if rng.random() < 0.25:  # tilted and bent, within a higher strip
+            sag = (rng.gauss(0, 0.1) * _ALONG + rng.gauss(0, 0.2) * _ALONG**2)[:, None] * min(1, length / height / 3)
+            up, down = up + sag - sag.min(), down + sag.max() - sag
+        lean = geometry.direction(line.band) * height * rng.gauss(0, 0.09)
         band = np.stack([top + up * (top - bottom) + lean, bottom + down * (bottom - top) - lean])
         image = camera.photograph(line.image, rng, 0.6 * height, 0.55 * min(1, height / 24))
-        strip = self.strips.cut(Pyramid(image), band, float(np.exp(rng.gauss(0, 0.13))))
+        strip = self.strips.cut(Pyramid(image), band, float(np.exp(rng.gauss(0, 0.15))))
         start, end = alignment_range(line, self.strips)
         cuts = (start + alignment.cuts * (end - start) - first) / (last - first) * strip.width
-        return Lesson(strip.pixels, alignment.text, cuts.clip(0, strip.width))
+        lesson = Lesson(strip.pixels, alignment.text, cuts.clip(0, strip.width))
+        return spliced(lesson, rng) if rng.random() < 0.3 else lesson
+
+
+def spliced(lesson: Lesson, rng: Random) -> Lesson:
+    """With a run of characters left out or repeated: real lines are few, and must not be learnt by heart."""
+    if len(lesson.text) < 3:
+        return lesson
+    end, start = rng.sample(range(1, len(lesson.text)), 2)
+    text = lesson.text[:end] + lesson.text[start:]
+    left, right = round(lesson.cuts[end]), round(lesson.cuts[start])
+    pixels = np.hstack([lesson.pixels[:, :left], lesson.pixels[:, right:]])
+    if "  " in text or pixels.shape[1] < 3 * COLUMN:
+        return lesson
+    cuts = np.concatenate([lesson.cuts[:end], lesson.cuts[start:] + left - right])
+    return Lesson(np.pad(pixels, ((0, 0), (0, -pixels.shape[1] % COLUMN)), "edge"), text, cuts)
 
 
 def generated_line(writer: Writer, rng: Random, rare: str = "") -> Sample | None:

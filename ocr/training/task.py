@@ -14,7 +14,12 @@ Learn = Callable[[Any, Batch], float]  # runs a network forward and backward ove
 class Source(Protocol):
     """Makes batches. Worker processes each get a copy."""
 
-    def batch(self, rng: Random) -> Batch: ...
+    @property
+    def gpu_size(self) -> int:
+        """The `size` of batch that keeps a GPU busy."""
+
+    def batch(self, rng: Random, size: int = 1) -> Batch:
+        """`size` times as much as suits a core."""
 
 
 class Task(Protocol):
