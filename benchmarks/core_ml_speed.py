@@ -105,7 +105,7 @@ def logistic_contest(ours: Any, theirs: Any, m: int, n: int, classes: int) -> Co
 
 
 def logistic_regression(m: int, n: int, classes: int = 2) -> Contest:
-    theirs = linear_model.LogisticRegression(C=1 / LAM, tol=1e-4, max_iter=1000)
+    theirs = linear_model.LogisticRegression(alpha=LAM, tol=1e-4, max_iter=1000)
     return logistic_contest(Minimizer(tol=1e-4), theirs if classes == 2 else OneVsRestClassifier(theirs), m, n, classes)
 
 

@@ -1,7 +1,4 @@
-"""Image files, through Pillow's decoders.
-
-Their classes are used directly. `Image.open` has a lower pixel limit, which can be raised only for the whole process.
-"""
+"""Image files, through Pillow's decoders. Only the decoder of a file's own kind is imported."""
 
 import ctypes
 import importlib
@@ -12,7 +9,7 @@ from typing import IO, TYPE_CHECKING
 import numpy as np
 from PIL import ExifTags, Image, ImageFile
 
-from ocr.images import colour
+from ocr.images import colour, pillow_limit
 from ocr.images.document import Scan, check_size
 from ocr.threads import is_claimed
 
@@ -56,8 +53,12 @@ class Picture(_OnePage):
     def __init__(self, file: IO[bytes], kind: str) -> None:
         self._file, self._kind = file, kind
 
+    @pillow_limit.raised_as_needed
     def scan(self, key: int) -> Scan:
-        return _scan(_open(self._file, self._kind))
+        self._file.seek(0)
+        image = _open(self._file, self._kind)
+        pillow_limit.check_avif(image)
+        return _scan(image)
 
 
 class Tiff(_OnePage):
@@ -67,6 +68,7 @@ class Tiff(_OnePage):
             with suppress(AttributeError, OSError):
                 ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)
 
+    @pillow_limit.raised_as_needed
     def keys(self) -> list[int]:
         image, frames = self._first(), []
         for frame in count():
@@ -74,6 +76,8 @@ class Tiff(_OnePage):
                 image.seek(frame)
             except EOFError:
                 break
+            except pillow_limit.REFUSALS:
+                raise
             except Exception:  # the pages before a damaged one can be read, and `scan` reports this one
                 frames.append(frame)
                 break
@@ -81,12 +85,10 @@ class Tiff(_OnePage):
                 frames.append(frame)
         return frames or [0]
 
+    @pillow_limit.raised_as_needed
     def scan(self, key: int) -> Scan:
         image = self._first()
         image.seek(key)
-        check_size(*image.size)
-        stored = image.tag_v2[ExifTags.Base.ImageWidth], image.tag_v2[ExifTags.Base.ImageLength]
-        image.im = Image.new(image.mode, stored, None).im  # Pillow applies its limit where it allocates this itself
         return _scan(image)
 
     def _first(self) -> "TiffImageFile":

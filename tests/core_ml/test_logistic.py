@@ -10,7 +10,7 @@ from core_ml.logistic import LogisticRegression, cost_and_gradient
 @pytest.mark.parametrize("classes", [2, 3])
 def test_agrees_with_scikit_learn(classes, blobs):
     X, y = blobs(classes)
-    expected = OneVsRestClassifier(linear_model.LogisticRegression(C=1 / 4, tol=1e-9)).fit(X, y)
+    expected = OneVsRestClassifier(linear_model.LogisticRegression(alpha=4, tol=1e-9)).fit(X, y)
     model = LogisticRegression(lam=4).fit(X, y)
     assert model.converged_
     assert_allclose(model.decision_function(X), expected.decision_function(X), atol=1e-4)

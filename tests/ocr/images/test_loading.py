@@ -144,10 +144,11 @@ def test_too_many_pixels_are_refused_by_the_header_alone(picture):
         images.load(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:])
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "MPO", "PNG", "TIFF", "BMP", "AVIF"])
-def test_pillows_lower_limit_is_neither_used_nor_changed(picture, monkeypatch, kind):
+@pytest.mark.parametrize("kind", ["JPEG", "MPO", "PNG", "TIFF", "BMP", "AVIF", "WEBP", "GIF"])
+def test_pillows_lower_limit_refuses_nothing_and_is_left_as_it_was(picture, monkeypatch, kind):
     data = saved(picture, kind, **({"save_all": True, "append_images": [picture]} if kind == "MPO" else {}))
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
+    monkeypatch.setattr(images.pillow_limit, "is_claimed", lambda: False)
     assert_shows(images.load(data), picture)
     assert Image.MAX_IMAGE_PIXELS == 100
 

@@ -32,7 +32,7 @@ def test_every_page_is_given_and_load_refuses_to_choose(tmp_path, name):
 
 
 def test_a_tiffs_preview_is_no_page(tmp_path):
-    with TiffImagePlugin.AppendingTiffWriter(tmp_path / "a.tiff", True) as file:
+    with (tmp_path / "a.tiff").open("w+b") as stream, TiffImagePlugin.AppendingTiffWriter(stream) as file:
         for width, kind in ((80, 0), (20, 1), (90, 2)):
             Image.new("L", (width, 30)).save(file, "TIFF", tiffinfo={254: kind})
             file.newFrame()

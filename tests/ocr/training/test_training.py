@@ -172,17 +172,17 @@ def test_another_model_is_never_overwritten(tmp_path):
     assert "would be lost" in train("detector", "-o", tmp_path, "--from-scratch").stderr
 
 
-@pytest.mark.parametrize(("device", "count"), [("cpu", 2), ("cuda", gradients.GPU_BATCHES)])
-def test_workers_give_the_mean_of_their_batches_gradients(device, count, materials, monkeypatch):
+@pytest.mark.parametrize(("device", "seeds", "size"), [("cpu", ["7/1/0", "7/1/1"], 1), ("cuda", ["7/0"], 3)])
+def test_workers_give_the_mean_of_their_batches_gradients(device, seeds, size, materials, monkeypatch):
     """NumPy stands in for CuPy: this tests how batches reach the device, not the device."""
     monkeypatch.setattr(gradients, "array_module", lambda device: np)
     network = reader.new_reader(ALPHABET, 0)
-    source = ReaderSource(Writer(materials), StripGeometry(), network.gap, width=300)
+    source = ReaderSource(Writer(materials), StripGeometry(), network.gap, width=300, gpu_size=3)
     alone = []
-    for i in range(count):
-        reader.learn(network, source.batch(Random(f"7/1/{i}")))
+    for seed in seeds:
+        reader.learn(network, source.batch(Random(seed), size))
         alone.append(network.gradients())
-    with gradients.gradients(network, reader.learn, source, 7, 2, device) as at_step:
+    with gradients.gradients(network, reader.learn, source, "7", 2, device) as at_step:
         _, found = at_step(1)
     for name, gradient in found.items():
         np.testing.assert_allclose(gradient, np.mean([one[name] for one in alone], axis=0), atol=1e-5)
