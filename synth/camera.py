@@ -76,6 +76,19 @@ def jpeg(image: np.ndarray, rng: Random, text_height: float) -> np.ndarray:
     return decoded
 
 
+def wires(image: np.ndarray, rng: Random, text_height: float) -> np.ndarray:
+    """Thin things in front of the text: a fence, twigs, scratches."""
+    (height, width), image = image.shape[:2], image.copy()
+    colour, thickness = (rng.uniform(0, 255),) * 3, max(1, round(text_height * rng.uniform(0.02, 0.07)))
+    for _ in range(rng.randint(1, 2 + int(width / text_height / 2))):
+        x, y, angle = rng.uniform(0, width), rng.uniform(0, height), rng.uniform(0, math.pi)
+        ends = [
+            (round(x + t * math.cos(angle)), round(y + t * math.sin(angle))) for t in (-width - height, width + height)
+        ]
+        cv2.line(image, ends[0], ends[1], colour, thickness, cv2.LINE_AA)
+    return image
+
+
 # In the order in which they happen. One effect of a group is drawn, with the given chance.
 STAGES: tuple[tuple[float, tuple[Effect, ...]], ...] = (
     (0.3, (uneven_light, uneven_light, uneven_light, glare)),

@@ -47,9 +47,9 @@ class DetectorSource:
     writer: Writer
     real: Sequence[Sequence[Photo]]  # by dataset
     scenes: int = 2
-    tiles_a_scene: int = 3
+    tiles_a_scene: int = 4
     real_tiles: int = 9
-    empty_tiles: int = 2
+    empty_tiles: int = 3
     gpu_size: int = 4
 
     def batch(self, rng: Random, size: int = 1) -> Batch:
@@ -119,17 +119,23 @@ def tile(photo: Photo, rng: Random, generated: bool = False) -> tuple[np.ndarray
     matrix = Homography.shift(-0.5, -0.5) @ view @ Homography.scale(2**level, 2**level) @ Homography.shift(0.5, 0.5)
     fill = cv2.mean(image[level][::16, ::16].copy())
     pixels = cv2.warpAffine(image[level], matrix.matrix[:2], (TILE, TILE), borderValue=fill)
-    if not generated:
-        pixels = camera.photograph(_recoloured(pixels, rng), rng, 14, 0.3)
+    if rng.random() < 0.06:
+        pixels = camera.wires(pixels, rng, 20)
+    if not generated or rng.random() < 0.25:
+        pixels = camera.photograph(_recoloured(pixels, rng, faint=0.3 if generated else 0.12), rng, 14, 0.3)
     return pixels, *targets([view.move(b) for b in photo.bands], [view.move(p) for p in photo.ignored], (TILE, TILE))
 
 
-def _recoloured(pixels: np.ndarray, rng: Random) -> np.ndarray:
-    saturation, contrast = rng.uniform(0.2, 1.4), rng.uniform(0.6, 1.3) * (-1 if rng.random() < 0.12 else 1)
+def _recoloured(pixels: np.ndarray, rng: Random, faint: float) -> np.ndarray:
+    """With the chance `faint`, its contrast is as low as that of embossed or unlit text."""
+    saturation, contrast = rng.uniform(0.2, 1.4), rng.uniform(0.6, 1.3) * (-1 if rng.random() < 0.2 else 1)
+    offset = rng.uniform(-25, 25)
+    if rng.random() < faint:
+        contrast, offset = 0.35 * contrast, 3 * offset
     mix = contrast * (saturation * np.eye(3) + (1 - saturation) / 3)
     if rng.random() < 0.4:
         mix = mix[rng.sample(range(3), 3)]
-    return cv2.transform(pixels, np.column_stack([mix, np.full(3, 128 * (1 - contrast) + rng.uniform(-25, 25))]))
+    return cv2.transform(pixels, np.column_stack([mix, np.full(3, 128 * (1 - contrast) + offset)]))
 
 
 def targets(

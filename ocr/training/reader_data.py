@@ -67,7 +67,7 @@ class ReaderSource:
     def lesson(self, rng: Random) -> Lesson | None:
         if self.real and rng.random() < self.real_share:
             return self._real(*rng.choice(self.real), rng)
-        return self._texture(rng) if rng.random() < 0.02 else self.synthetic(rng)
+        return self._texture(rng) if rng.random() < 0.035 else self.synthetic(rng)
 
     def _whole(self, image: np.ndarray, rng: Random) -> Strip:
         band = geometry.box_band(image.shape[1], len(image))
@@ -78,7 +78,9 @@ class ReaderSource:
         sample = generated_line(own or self.writer, rng, self.rare if own else "")
         if sample is None:
             return None
-        strip, (line,) = self._whole(sample.image, rng), sample.lines
+        crossed = len(sample.image) > 22 and len(sample.text) > 3 and sample.text.isalpha() and rng.random() < 0.03
+        image = camera.wires(sample.image, rng, 0.7 * len(sample.image)) if crossed else sample.image
+        strip, (line,) = self._whole(image, rng), sample.lines
         cuts = cuts_between(strip, line.boxes)
         if len(line.text) > 3 and rng.random() < 0.02:  # upside down, which must not read as confident nonsense
             return Lesson(strip.pixels[::-1, ::-1], line.text[::-1], strip.width - cuts[::-1], legible=False)
@@ -87,7 +89,9 @@ class ReaderSource:
     def _texture(self, rng: Random) -> Lesson | None:
         if not self.writer.materials.backgrounds:
             return None
-        patch = paint.photo_patch(self.writer.materials, rng, (rng.randint(24, 130), 32), (0.5, 2.5))
+        size = rng.randint(24, 130), 32
+        patches = [paint.photo_patch(self.writer.materials, rng, size, (0.5, 2.5)) for _ in range(rng.choice((1, 6)))]
+        patch = max(patches, key=_likeness_to_text)
         return Lesson(self._whole(patch, rng).pixels, "", np.empty(0))
 
     def _real(self, line: RealLine, alignment: Alignment, rng: Random) -> Lesson:
@@ -97,7 +101,7 @@ class ReaderSource:
         else:
             sides, above, below = (
                 [max(0, rng.gauss(0.25, 0.15)) for _ in range(2)],
-                *(rng.gauss(0.13, 0.07) for _ in range(2)),
+                *(rng.gauss(0.1, 0.08) for _ in range(2)),
             )
             ends = [margin + rng.gauss(0, 0.03) for margin in (above, above, below, below)]
         first, last = -sides[0] * height / length, 1 + sides[1] * height / length
@@ -114,6 +118,12 @@ class ReaderSource:
         cuts = (start + alignment.cuts * (end - start) - first) / (last - first) * strip.width
         lesson = Lesson(strip.pixels, alignment.text, cuts.clip(0, strip.width))
         return spliced(lesson, rng) if rng.random() < 0.3 else lesson
+
+
+def _likeness_to_text(patch: np.ndarray) -> float:
+    """Upright edges in the middle and none above or below, as a row of windows has."""
+    edges = np.abs(np.diff(patch[..., 1].astype(int), axis=1)).mean(axis=1)
+    return float(edges[8:-8].mean() - (edges[:3].mean() + edges[-3:].mean()) / 2)
 
 
 def spliced(lesson: Lesson, rng: Random) -> Lesson:
