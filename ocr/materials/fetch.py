@@ -22,7 +22,7 @@ DOWNLOADS = ".downloads"
 LICENCE = "LICENSE.txt"
 BACKGROUND_SIDE = 800
 
-_NPM_FACE = re.compile(r"(?:_|-latin-)(\d00)(?:[A-Za-z]+(_Italic)?\.ttf|-(?:normal|(italic))\.woff)$")
+_NPM_FACE = re.compile(r"(?:_|-latin-)(\d00)(?:[A-Za-z]+(_Italic)?\.ttf|-(?:normal|(italic))\.woff2)$")
 # wordfreq folds ß to ss; these are the common stems that have it.
 _SHARP_S = re.compile(
     r"(stra|gr[oöuü]|(?<!ein)fu|fü|spa|sü|blo|sto|ma(?=ssn|ssst|ss$)|mä|(?<![a-z])[whr]ei|ie|äu|au(?=sse[rn]))ss"
@@ -96,7 +96,7 @@ def _npm_family(package: str, group: str, packages: Packages) -> tuple[dict[str,
     fonts = {}
     for style in choose_styles(set(styles), group, zlib.crc32(package.encode())):
         path = PurePosixPath(styles[style])
-        data, suffix = fontfiles.unpacked(files[str(path)]) if path.suffix == ".woff" else (files[str(path)], ".ttf")
+        data, suffix = fontfiles.unpacked(files[str(path)]) if path.suffix == ".woff2" else (files[str(path)], ".ttf")
         fonts[path.stem + suffix] = _corrected(data, package.partition("/")[2])
     return fonts, licence
 
