@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,10 +11,8 @@ from numpy.typing import ArrayLike
 from core_ml.arrays import check_count
 from core_ml.optimize import CostAndGradient, GradientDescent, Minimizer, Objective, Result
 
-Shard = TypeVar("Shard")
 
-
-def map_reduce(
+def map_reduce[Shard](
     function: Callable[[Shard], CostAndGradient],
     shards: Sequence[Shard],
     executor: Executor | None = None,

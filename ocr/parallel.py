@@ -13,14 +13,10 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from itertools import chain, islice
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 from ocr.pools import Outcome, Pool, ProcessPool
 from ocr.threads import available_cores
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-State = TypeVar("State")
 
 CHUNK_SECONDS = 0.05  # quick items travel together, in chunks of about this much work
 MAX_CHUNK = 64
@@ -32,7 +28,7 @@ class WorkerDied(ChildProcessError):
 
 
 class Run(Protocol):
-    def __call__(
+    def __call__[Item, Result](
         self, function: Callable[[Item], Result], items: Iterable[Item], lost: Callable[[Item], Result] | None = None
     ) -> Iterator[Result]:
         """`map(function, items)`, which takes only a bounded number of items ahead of the results.
@@ -41,7 +37,7 @@ class Run(Protocol):
         """
 
 
-class Prepared(Generic[State, Item, Result]):
+class Prepared[State, Item, Result]:
     """The function `item -> function(setup(), item)`, where `setup` runs once in each process."""
 
     def __init__(self, setup: Callable[[], State], function: Callable[[State, Item], Result]) -> None:
@@ -74,7 +70,7 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[R
 
             start = partial(ClusterPool, stack.enter_context(connect(scheduler)))
 
-        def run(
+        def run[Item, Result](
             function: Callable[[Item], Result], items: Iterable[Item], lost: Callable[[Item], Result] | None = None
         ) -> Iterator[Result]:
             rest = iter(items)
@@ -86,7 +82,7 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[R
         yield run
 
 
-def _in_order(
+def _in_order[Item, Result](
     start: Callable[[], Pool], items: Iterator[Item], lost: Callable[[Item], Result] | None
 ) -> Generator[Result, None, None]:
     # A chunk is known by the position of its first item.

@@ -30,7 +30,7 @@ def cores(maps: np.ndarray, threshold: float) -> Iterator[tuple[np.ndarray, np.n
     rows, columns = np.nonzero(mask)
     if not len(rows):
         return
-    labels = cv2.connectedComponents(mask, connectivity=4)[1][rows, columns]
+    labels = cv2.connectedComponents(mask, connectivity=4)[1][rows, columns].astype(int)
     order = np.argsort(labels, kind="stable")
     centres, values = (
         (np.column_stack([columns, rows])[order] + 0.5) * DETECTOR_STRIDE,

@@ -5,13 +5,11 @@ time goes on fetching their code into the processor's caches, and crops that tak
 """
 
 from collections.abc import Generator, Sequence
-from typing import TypeVar
 
-Result = TypeVar("Result")
-Steps = Generator[None, None, Result]
+type Steps[Result] = Generator[None, None, Result]
 
 
-def in_step(works: Sequence[Steps[Result]]) -> list[Result]:
+def in_step[Result](works: Sequence[Steps[Result]]) -> list[Result]:
     """Run the works to their ends, a step of each in turn, and give their results."""
     results: dict[int, Result] = {}
     while len(results) < len(works):

@@ -60,7 +60,8 @@ class Sigmoid(Layer):
 
 def spread(per_channel: Array, like: Array) -> Array:
     """Repeat a value a channel over the last two axes of `like`: NumPy broadcasts slowly over a short last axis."""
-    return np.tile(per_channel, (like.shape[-2], 1)) if isinstance(like, np.ndarray) and like.ndim > 2 else per_channel
+    slow = isinstance(like, np.ndarray) and like.ndim > 2 and like.size > like.shape[-2] * like.shape[-1]
+    return per_channel[None].repeat(like.shape[-2], axis=0) if slow else per_channel
 
 
 class BatchNorm(Layer):

@@ -31,6 +31,8 @@ def windows(x: Array, kernel: Pair, stride: Pair, dilation: Pair) -> Array:
     image, row, column, channel = x.strides
     shape = (len(x), *window_counts(x.shape[1:3], kernel, stride, dilation), *kernel, x.shape[3])
     strides = (image, row * stride[0], column * stride[1], row * dilation[0], column * dilation[1], channel)
+    if isinstance(x, np.ndarray) and x.flags.c_contiguous:  # the same, in a tenth of the time
+        return np.ndarray(shape, x.dtype, x, strides=strides)
     return module_of(x).lib.stride_tricks.as_strided(x, shape, strides)
 
 

@@ -6,21 +6,18 @@ stage returns an example's truth.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ocr.analysis.bootstrap import LEVEL, Interval, Metric, interval, percent, resampled_totals, rounded
 
-System = TypeVar("System")
-Case = TypeVar("Case")
-
 FEWEST = 5  # examples, below which resampling them says nothing
 
 
 @dataclass(frozen=True)
-class Stage(Generic[System, Case]):
+class Stage[System, Case]:
     """A stage that has no truth of its own has no `oracle`. It shares a row with the next, whose oracle covers both."""
 
     name: str
@@ -54,7 +51,7 @@ class Ceiling:
     advice: str
 
 
-def ceiling(
+def ceiling[System, Case](
     system: System,
     stages: Sequence[Stage[System, Case]],
     examples: Iterable[Case],
@@ -66,7 +63,7 @@ def ceiling(
     return summarise(stages, np.array(counts, float), metric)
 
 
-def variants(system: System, stages: Sequence[Stage[System, Case]], example: Case) -> Iterator[System]:
+def variants[System, Case](system: System, stages: Sequence[Stage[System, Case]], example: Case) -> Iterator[System]:
     """The system of each row: the real one, then one more oracle each time."""
     yield system
     for stage in stages:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from ocr.errors import InputError, describe
 from ocr.parallel import Prepared, workers
 from ocr.pipeline import Pipeline
 
-Result = TypeVar("Result")
-Work = Callable[[Pipeline, Example, np.ndarray], Result]  # the last is the example's pixels
+type Work[Result] = Callable[[Pipeline, Example, np.ndarray], Result]  # the last is the example's pixels
 
 
 @dataclass(frozen=True)
@@ -33,14 +32,14 @@ class Runner:
     scheduler: str | None = None
     progress: Callable[[Iterable[Any], int], Iterable[Any]] = field(default=lambda items, total: items)
 
-    def each(self, work: Work[Result], dataset: Dataset) -> Iterator[Result | Failure]:
+    def each[Result](self, work: Work[Result], dataset: Dataset) -> Iterator[Result | Failure]:
         """`work`'s result for each example, in order."""
         task = Prepared(self.setup, partial(_on_pixels, work))
         task.state()
         with workers(self.jobs, self.scheduler) as run:
             yield from self.progress(run(task, dataset.examples, _lost), len(dataset.examples))
 
-    def readable(self, work: Work[Result], dataset: Dataset) -> tuple[list[tuple[Example, Result]], list[str]]:
+    def readable[Result](self, work: Work[Result], dataset: Dataset) -> tuple[list[tuple[Example, Result]], list[str]]:
         """The examples whose image could be read, with their results, and the messages of the others."""
         results = list(zip(dataset.examples, self.each(work, dataset), strict=True))
         failures = [result.message for _, result in results if isinstance(result, Failure)]
@@ -49,7 +48,7 @@ class Runner:
         return [(example, result) for example, result in results if not isinstance(result, Failure)], failures
 
 
-def _on_pixels(work: Work[Result], pipeline: Pipeline, example: Example) -> Result | Failure:
+def _on_pixels[Result](work: Work[Result], pipeline: Pipeline, example: Example) -> Result | Failure:
     try:
         pixels = images.load(example.image)
     except (InputError, OSError) as error:

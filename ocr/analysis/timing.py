@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +13,6 @@ from ocr.pyramid import Pyramid
 from ocr.regions import Region
 from ocr.segmentation import Segmentation
 from ocr.strips import Strip
-
-Result = TypeVar("Result")
 
 
 class Stopwatch:
@@ -26,7 +24,7 @@ class Stopwatch:
         self.pipeline = replace(pipeline, detector=self, segmenter=self, classifier=self)
         self.seconds: dict[str, float] = defaultdict(float)
 
-    def timed(self, name: str, function: Callable[..., Result], *arguments: Any) -> Result:
+    def timed[Result](self, name: str, function: Callable[..., Result], *arguments: Any) -> Result:
         start = time.thread_time()
         result = function(*arguments)
         self.seconds[name] += time.thread_time() - start

@@ -4,13 +4,10 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
 from ocr.threads import available_cores
-
-Item = TypeVar("Item")
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -24,7 +21,7 @@ _BAR_WIDTH = 30
 _REDRAW_SECONDS = 0.1
 
 
-def progress(items: Iterable[Item], total: int, label: str = "") -> Iterator[Item]:
+def progress[Item](items: Iterable[Item], total: int, label: str = "") -> Iterator[Item]:
     """The items, with a bar on stderr if that is a terminal. The bar is wiped once the items end."""
     if total < 2 or not sys.stderr.isatty():
         yield from items

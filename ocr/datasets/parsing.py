@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from ocr.datasets.records import Dataset, Example
 from ocr.errors import InputError
@@ -17,8 +17,6 @@ IMAGE_SUFFIXES = tuple(sorted(SUFFIXES - {".pdf"}))
 ILLEGIBLE = "###"  # the field's mark for a region that counts neither way
 _FARTHEST = 1e6  # pixels
 _KINDS: dict[type, str] = {str: "text in quotes", list: "a list"}
-
-T = TypeVar("T")
 
 
 class LabelError(Exception):
@@ -58,7 +56,7 @@ def parse_json(text: str) -> Any:
         raise LabelError(f"not valid JSON at {line}column {error.colno}: {error.msg}") from None
 
 
-def field(record: Any, key: str, kind: type[T]) -> T:
+def field[T](record: Any, key: str, kind: type[T]) -> T:
     if not isinstance(record, dict):
         raise LabelError(f'expected an object with "{key}", not {_shown(record)}')
     if key not in record:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO
 
 import numpy as np
 from PIL import Image
@@ -16,7 +16,7 @@ from ocr.images.document import MAX_PIXELS, Document, Scan
 
 __all__ = ["MAX_PIXELS", "Scan", "Source", "load", "name_of", "page_keys", "scan", "scans"]
 
-Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | Image.Image | np.ndarray
+type Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | Image.Image | np.ndarray
 
 
 def load(source: Source) -> np.ndarray:

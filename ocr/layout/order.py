@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
 from ocr.layout.boxes import Box
 
-Thing = TypeVar("Thing")
 Extent = tuple[float, float]
 
 BREAK = 3.0  # text heights of blank paper right across, which end a run of columns
@@ -58,7 +56,7 @@ def _sections(boxes: list[Box]) -> list[list[Box]]:
     return [section.boxes for section in sections]
 
 
-def _runs(things: Iterable[Thing], extent: Callable[[Thing], Extent]) -> list[tuple[Extent, list[Thing]]]:
+def _runs[Thing](things: Iterable[Thing], extent: Callable[[Thing], Extent]) -> list[tuple[Extent, list[Thing]]]:
     """The groups of things whose extents overlap, in order, each with its own extent."""
     runs: list[tuple[Extent, list[Thing]]] = []
     for thing in sorted(things, key=extent):
