@@ -68,7 +68,7 @@ def read(
     if on_screen and destination.format == "pdf":
         raise click.UsageError("a PDF is not written to a terminal: give -o FILE.pdf")
 
-    def progress(results: Iterator[options.Item], total: int) -> Iterator[options.Item]:
+    def progress[Item](results: Iterator[Item], total: int) -> Iterator[Item]:
         return results if on_screen else options.progress(results, total)  # results on screen are their own progress
 
     with workers(jobs, scheduler) as run:
