@@ -53,6 +53,8 @@ class Decoder:
     cut_weight: float = 1.0
     beam: int = 8
     reach: float = 6.0  # nats behind the best path within which a character is tried: the prior overrules no more
+    trust: float = 1.5  # in clear print, the classifier's scores count this much more against guides of no sway
+    clear: float = 0.02  # the doubt in a typical character, in nats, at which half of that is given
 
     def decode(self, lattice: Segmentation, log_p: np.ndarray, alphabet: str, force: bool = False) -> list[Choice]:
         """The reading, with one space between words. With `force`, it is empty only if no text satisfies the guides."""
@@ -64,8 +66,12 @@ class Decoder:
             return []
         through = scores + (np.take(before, lattice.links[:, 0]) + np.take(after, lattice.links[:, 1]))[:, None]
         sway = max((guide.sway for guide in self.guides), default=0)
+        weight = 1 if sway else 1 + self.trust / (1 + (_typical_doubt(log_p, through, after[0]) / self.clear) ** 2)
+        after = [weight * score for score in after]
         for extra in (sway, sway + 10, sway + 60):  # wider only while no reading is acceptable
-            candidates = _candidates(scores, through >= after[0] - self.reach - extra, alphabet, int(4 + 3 * extra))
+            candidates = _candidates(
+                weight * scores, weight * through >= after[0] - self.reach - extra, alphabet, int(4 + 3 * extra)
+            )
             if (path := self._search(lattice, candidates, after, extra, force)) is not None:
                 break
         if not path:
@@ -145,6 +151,12 @@ def _best_around(lattice: Segmentation, scores: np.ndarray) -> tuple[list[float]
     for (start, end), score in reversed(steps):
         after[start] = max(after[start], after[end] + score)
     return before, after
+
+
+def _typical_doubt(log_p: np.ndarray, through: np.ndarray, best: float) -> float:
+    """The median of -log p along the best path."""
+    doubts = np.sort(-log_p[through >= best - 1e-3])
+    return float(doubts[len(doubts) // 2])
 
 
 def _candidates(scores: np.ndarray, tried: np.ndarray, alphabet: str, most: int) -> list[_Candidate]:

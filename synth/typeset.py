@@ -97,7 +97,7 @@ class Style:
         roll = 1.0 if printed else rng.random()
         tracking = rng.uniform(5, 22) if roll < 0.06 else rng.uniform(-2.5, 5) if roll < 0.45 else rng.uniform(-0.6, 1)
         bounce = rng.uniform(1, 3) if not printed and rng.random() < 0.03 else 0
-        space = rng.uniform(0.9, 1.15) if rng.random() < 0.7 else rng.uniform(1, 2)
+        space = rng.uniform(0.75 if printed else 0.9, 1.15) if rng.random() < 0.75 else rng.uniform(1, 2)
         return cls(face, tracking, space, rng.random() < 0.7, bounce, rng.random() < typographic_share)
 
 
@@ -165,7 +165,7 @@ def set_line(text: str, style: Style, rng: Random) -> Setting:
             if previous and kerned and (previous in KERNED or char in KERNED):
                 pen += _kerning(face, previous, char)
             elif not previous and cells:  # overhanging letters must not close the gap between words
-                pen = max(pen, cells[-1][1] + 0.75 * space - start)
+                pen = max(pen, cells[-1][1] + 0.65 * space - start)
             x, y = round(pen), round(rng.gauss(0, style.bounce)) if style.bounce else 0
             stamps.append((mask, x + left, y + top, x + right, y + bottom))
             spans.append((x + start + shape.slant * y, x + end + shape.slant * y))

@@ -21,6 +21,7 @@ from synth.text import Writer
 
 BATCH_WIDTH = 7168  # pixels of strip
 CUT_DEVIATION = 1.5  # of the bump that marks a cut, in pixels
+_LOOK_ALIKES = {"O": "0", "o": "0", "0": "O", "I": "1", "l": "1", "1": "Il", "S": "5", "5": "S", "B": "8", "8": "B"}
 _ALONG = np.linspace(-1, 1, 7)  # the rungs of a real line's band
 
 
@@ -153,10 +154,18 @@ def generated_line(writer: Writer, rng: Random, rare: str = "") -> Sample | None
     else:
         printed, snug = rng.random() < 0.5, rng.random() < 0.8
         text = writer.line(rng, rng.choice((2, 2, 2, 3, 3, 4)), 0.6 if printed else 0.78)
+    if rng.random() < (0.12 if printed else 0.01):  # in good print, a glyph must count for more than its neighbours
+        text = _with_look_alike(text, writer.materials.alphabet, rng)
     if rare and rng.random() < 0.6:
         place = rng.choice((0, len(text), rng.randint(0, len(text))))
         text = text[:place] + rng.choice(rare) + text[place:]
     return crop(text, writer, rng, printed, snug)
+
+
+def _with_look_alike(text: str, alphabet: str, rng: Random) -> str:
+    swaps = [(i, other) for i, char in enumerate(text) for other in _LOOK_ALIKES.get(char, "") if other in alphabet]
+    place, other = rng.choice(swaps) if swaps else (len(text), "")
+    return text[:place] + other + text[place + 1 :]
 
 
 def plain_strip(line: RealLine, strips: StripGeometry) -> Strip:

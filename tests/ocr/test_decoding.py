@@ -63,6 +63,11 @@ def test_the_prior_settles_doubt(with_prior):
     assert (read(Decoder(), places), read(with_prior, places)) == ("hcuse", "house")
 
 
+@pytest.mark.parametrize(("others", "text"), [(0.999, "W0RLD"), (0.7, "WORLD")])
+def test_the_prior_has_less_say_where_the_rest_of_the_line_is_clear(with_prior, others, text):
+    assert read(with_prior, [{"0": 0.95, "O": 0.05} if char == "0" else {char: others} for char in "W0RLD"]) == text
+
+
 @pytest.mark.parametrize("text", ["teh", "recieve", "X7K9-00B8", "W0RLD", "a_b/x?id=42&x=y", "gęślą"])
 def test_the_prior_leaves_clear_print_alone(with_prior, text):
     rivals = {"0": "O", "8": "B", "e": "a", "h": "n", "ę": "e"}
