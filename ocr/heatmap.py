@@ -1,6 +1,6 @@
 """The detector's window, slid over those parts of an image that may hold text."""
 
-from collections.abc import Iterator
+from itertools import chain, product
 from typing import NamedTuple
 
 import cv2
@@ -9,6 +9,7 @@ import numpy as np
 from core_ml import nn
 from core_ml.nn.layers import sigmoid
 from ocr.networks import DETECTOR_OUTPUTS, DETECTOR_STRIDE, GATE_STRIDE, Cascade, detector_input
+from ocr.sharing import shared_map
 
 CELL = GATE_STRIDE  # the networks' coarsest stride: pieces start and end on it
 PIECE = 1408  # the longest side that goes through a network at once, which bounds memory
@@ -43,14 +44,22 @@ def heatmap(network: Cascade, image: np.ndarray, gate: float) -> np.ndarray:
     """
     height, width = image.shape[:2]
     maps = np.zeros((-(-height // DETECTOR_STRIDE), -(-width // DETECTOR_STRIDE), len(DETECTOR_OUTPUTS)), np.float32)
-    for piece in _busy_pieces(image):
-        passed = _passed(network.gate, image, piece, gate) if gate and max(height, width) >= SMALL else [piece]
-        for part in passed:
-            given = _scores(network.windows, image, part, DETECTOR_STRIDE)
-            found = np.nonzero(given[..., 0] > LEAST_LOGIT)
-            values = given[found]
-            values[:, 0] = sigmoid(values[:, 0])
-            part.of(maps, DETECTOR_STRIDE)[found] = values
+
+    def parts(tile: Piece) -> list[Piece]:
+        if not any(box := cv2.boundingRect(_busy(tile.of(image)))):
+            return []
+        piece = tile.within(*box)
+        return _passed(network.gate, image, piece, gate) if gate and max(height, width) >= SMALL else [piece]
+
+    def positives(part: Piece) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
+        given = _scores(network.windows, image, part, DETECTOR_STRIDE)
+        found = np.nonzero(given[..., 0] > LEAST_LOGIT)
+        return found, given[found]
+
+    passed = [*chain(*shared_map(parts, _tiles(height, width)))]
+    for part, (found, values) in zip(passed, shared_map(positives, passed), strict=True):
+        values[:, 0] = sigmoid(values[:, 0])
+        part.of(maps, DETECTOR_STRIDE)[found] = values
     return maps
 
 
@@ -65,15 +74,11 @@ def _scores(network: nn.Layer, image: np.ndarray, piece: Piece, stride: int) -> 
     return Piece(above, above + bottom - top, before, before + right - left).of(given, stride)
 
 
-def _busy_pieces(image: np.ndarray) -> Iterator[Piece]:
-    """Pieces that cover all but the image's flat areas."""
-    height, width = image.shape[:2]
+def _tiles(height: int, width: int) -> list[Piece]:
+    """Pieces of about equal size that cover an image."""
     rows, columns = (-(-side // (CELL * -(-side // PIECE))) * CELL for side in (height, width))
-    for top in range(0, height, rows):
-        for left in range(0, width, columns):
-            piece = Piece(top, min(top + rows, height), left, min(left + columns, width))
-            if any(box := cv2.boundingRect(_busy(piece.of(image)))):
-                yield piece.within(*box)
+    corners = product(range(0, height, rows), range(0, width, columns))
+    return [Piece(top, min(top + rows, height), left, min(left + columns, width)) for top, left in corners]
 
 
 def _busy(image: np.ndarray) -> np.ndarray:

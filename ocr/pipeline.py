@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import batched, chain
 from os import PathLike
 from pathlib import Path
 
@@ -21,12 +22,13 @@ from ocr.reading import Reading
 from ocr.regions import Region
 from ocr.segmentation import Segmenter, WindowSegmenter
 from ocr.selection import select
+from ocr.sharing import shared_map
 from ocr.steering import steered
 from ocr.storage import BUNDLED
-from ocr.strips import StripGeometry
+from ocr.strips import Strip, StripGeometry
 from ocr.views import crop_views, region_views, second_look
 
-BATCH = 48  # strips read together
+BATCH = 16  # strips read together
 
 
 @dataclass(frozen=True)
@@ -91,14 +93,16 @@ class Pipeline:
 
     def recognise(self, image: Pyramid, regions: Sequence[Region], cropped: bool = False) -> list[Reading]:
         """Read each region as it faces. The regions of a `cropped` image have their margins already."""
-        readings = []
-        for start in range(0, len(regions), BATCH):
-            batch = regions[start : start + BATCH]
-            strips = [self.strips.cut(image, r.band if cropped else self.strips.padded(r.band)) for r in batch]
-            lattices = self.segmenter.segment(strips)
-            scores = self.classifier.classify(strips, [lattice.spans for lattice in lattices])
-            for region, strip, lattice, log_p in zip(batch, strips, lattices, scores, strict=True):
-                choices = self.decoder.decode(lattice, log_p, self.classifier.alphabet, force=cropped)
-                readings.append(Reading(region, strip, lattice, log_p, choices, self.calibration))
-                strip.cache.clear()
+        strips = [self.strips.cut(image, r.band if cropped else self.strips.padded(r.band)) for r in regions]
+        batches = list(batched(zip(regions, strips, strict=True), BATCH))
+        return [*chain(*shared_map(partial(self._read_batch, force=cropped), batches))]
+
+    def _read_batch(self, batch: Sequence[tuple[Region, Strip]], force: bool) -> list[Reading]:
+        readings, strips = [], [strip for _, strip in batch]
+        lattices = self.segmenter.segment(strips)
+        scores = self.classifier.classify(strips, [lattice.spans for lattice in lattices])
+        for (region, strip), lattice, log_p in zip(batch, lattices, scores, strict=True):
+            choices = self.decoder.decode(lattice, log_p, self.classifier.alphabet, force)
+            readings.append(Reading(region, strip, lattice, log_p, choices, self.calibration))
+            strip.cache.clear()
         return readings

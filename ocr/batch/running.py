@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from ocr import formats
+from ocr import formats, sharing
 from ocr.api import Settings, word_list
 from ocr.batch.destination import Destination, are_several, open_output
 from ocr.batch.sources import Input, find, inspected
@@ -27,8 +27,12 @@ def read_batch(
     run: Run,
     warn: Callable[[str], None],
     progress: Callable[[Results, int], Results] = lambda results, total: results,
+    cores: int = 1,
 ) -> int:
-    """Read files and folders, and give the number of failures. `warn` gets one line for each."""
+    """Read files and folders, and give the number of failures. `warn` gets one line for each.
+
+    A batch of a single page is read by threads on that many `cores`.
+    """
     protected = [Path(settings.words)] if isinstance(settings.words, os.PathLike) else []
     if protected:  # a cluster's workers need not see the list, and have another working directory
         settings = replace(settings, words=word_list(protected[0]))
@@ -44,14 +48,15 @@ def read_batch(
     if not inputs:
         return 0
     readable = [item for item in inputs if item.error is None]
-    results = run(work, (task for item in readable for task in _tasks(item)), lost)
-    results = progress(results, sum(len(item.keys) for item in readable))
+    pages = sum(len(item.keys) for item in readable)
+    results = progress(run(work, (task for item in readable for task in _tasks(item)), lost), pages)
     output = _Output(destination, warn)
-    if destination.folder is None:
-        output.write(destination.file, inputs, results, are_several(arguments))
-    else:
-        for item in inputs:
-            output.write_alone(item, islice(results, 0 if item.error else len(item.keys)))
+    with sharing.threads(cores if pages == 1 else 1):
+        if destination.folder is None:
+            output.write(destination.file, inputs, results, are_several(arguments))
+        else:
+            for item in inputs:
+                output.write_alone(item, islice(results, 0 if item.error else len(item.keys)))
     next(results, None)  # lets the progress bar end
     return output.failures
 

@@ -72,5 +72,5 @@ def read(
         return results if on_screen else options.progress(results, total)  # results on screen are their own progress
 
     with workers(jobs, scheduler) as run:
-        failures = read_batch(sources, settings, destination, run, options.warn, progress)
+        failures = read_batch(sources, settings, destination, run, options.warn, progress, jobs)
     sys.exit(1 if failures else 0)

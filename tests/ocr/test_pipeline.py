@@ -1,5 +1,6 @@
 """The stages chained: first with fakes, then with the bundled model on rendered text."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 import ocr
-from ocr import geometry
+from ocr import geometry, sharing
 from ocr.files import ASSETS
 from ocr.regions import Region
 from ocr.segmentation import Segmentation
@@ -111,6 +112,21 @@ def test_the_bundled_model_reads_any_colours(pipeline, ink, ground):
 @pytest.mark.parametrize(("text", "margin"), [("Gate 42", 0), ("5", 12)])
 def test_the_bundled_model_reads_crops(pipeline, text, margin, cropped):
     assert pipeline.read(rendered(text, 40, margin=margin), cropped).text == text
+
+
+def test_threads_share_a_large_page_and_give_the_same(pipeline):
+    page, seen = np.tile(rendered("Platform 12", margin=90), (8, 4, 1)), set()
+
+    class Watched:
+        def segment(self, strips):
+            seen.add(threading.get_ident())
+            return pipeline.segmenter.segment(strips)
+
+    with sharing.threads(2):
+        shared = replace(pipeline, segmenter=Watched()).read(page)
+    assert len(shared.words) == 64
+    assert shared == pipeline.read(page)
+    assert seen - {threading.get_ident()}
 
 
 def test_accents_are_read(pipeline):
