@@ -1,18 +1,24 @@
 """Which readings go on the page: the believable ones, and only one for each piece of text."""
 
+import math
 from collections.abc import Sequence
 
 from ocr import geometry
 from ocr.page import Line
 from ocr.reading import Reading
 
+DOUBTED = 0.85  # a reading believed less than this, against one inside it, is that text seen from too far
+
 
 def select(readings: Sequence[Reading], min_confidence: float) -> list[Line]:
     kept = [(reading, keep) for reading in readings if any(keep := _believable(reading, min_confidence))]
-    merit = [reading.region.score * reading.confidence * len(reading.choices) ** 0.5 for reading, _ in kept]
+    belief = [reading.region.score * reading.confidence for reading, _ in kept]
+    merit = [p * len(reading.choices) ** 0.5 for p, (reading, _) in zip(belief, kept, strict=True)]
+    areas = [math.prod(geometry.band_size(reading.region.band)) for reading, _ in kept]
 
     def rivals(better: int, other: int, shared: float) -> bool:
-        return shared > 0.4 and kept[better][0].region.level != kept[other][0].region.level
+        encloses = shared * areas[other] > 0.6 * areas[better] and belief[other] < DOUBTED * belief[better]
+        return (shared > 0.4 or encloses) and kept[better][0].region.level != kept[other][0].region.level
 
     shapes = [geometry.outline(reading.region.band) for reading, _ in kept]
     return [kept[i][0].line(kept[i][1]) for i in geometry.suppress(shapes, merit, rivals)]
