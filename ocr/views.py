@@ -12,7 +12,7 @@ from ocr.regions import Region
 Read = Callable[[Sequence[Region]], list[Reading]]
 
 SURE = 0.8  # the confidence above which a reading gets no second look
-HOPELESS = 0.1  # and below which a detected region gets none
+LIKELY = 0.75  # the detector's score below which a region gets none
 
 
 def second_look(
@@ -32,9 +32,13 @@ def second_look(
 
 
 def region_views(reading: Reading) -> Iterator[tuple[Region, float]]:
-    """A detected region with a wider margin, for accents and tails that its band may have cut off."""
-    if reading.confidence > HOPELESS:
-        yield replace(reading.region, band=geometry.grown(reading.region.band, 0.2, 0.08, 0.2, 0.08)), 0.03
+    """A detected region with wider margins, for accents that were cut off, and with narrower, for clutter let in."""
+    if reading.region.score > LIKELY:
+        for side, vertical in ((0.2, 0.08), (-0.1, -0.1)):
+            yield (
+                replace(reading.region, band=geometry.grown(reading.region.band, side, vertical, side, vertical)),
+                0.03,
+            )
 
 
 def crop_views(reading: Reading) -> Iterator[tuple[Region, float]]:
