@@ -137,7 +137,7 @@ def _margins(rng: Random, snug: bool) -> list[float]:
     if snug:
         return [max(0, rng.gauss(mean, spread)) for mean, spread in ((0.3, 0.17), (0.13, 0.08)) * 2]
     roll = rng.random()
-    most = 0.05 if roll < 0.22 else 0.22 if roll < 0.8 else 0.5
+    most = 0.05 if roll < 0.3 else 0.22 if roll < 0.85 else 0.5
     return [rng.uniform(0, most) for _ in range(4)]
 
 

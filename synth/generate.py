@@ -80,7 +80,7 @@ class Generator:
         if self.kind == "chars":
             return crop_steps(dealt, writer, rng, full_height=True)
         if self.kind == "words":
-            text, printed, snug = dealt or writer.line(rng, 1, 0.76), rng.random() < 0.1, rng.random() < 0.25
+            text, printed, snug = dealt or writer.line(rng, 1, 0.88), rng.random() < 0.1, rng.random() < 0.15
         else:
             printed, snug = rng.random() < 0.5, rng.random() < 0.8
             text = dealt or writer.line(rng, rng.randint(2, 6), 0.6 if printed else 0.78)

@@ -104,7 +104,7 @@ def trim(kind: str, ink: np.ndarray, rng: Random) -> np.ndarray:
 def _finished(ink: np.ndarray, stroke: float, rng: Random, printed: bool) -> tuple[np.ndarray, int]:
     """The ink as it is made and worn, and how far that spreads it."""
     roll, spread = rng.random(), 0
-    if stroke < 2 or (stroke < 4.5 and rng.random() < 0.2):
+    if stroke < 2 or (stroke < (4.5 if printed else 7) and rng.random() < (0.2 if printed else 0.35)):
         ink, spread = cv2.addWeighted(ink, 0.3, cv2.dilate(ink, _disc(3)), 0.7, 0), 1
     if roll < (0.08 if printed else 0.015):
         ink, spread = dot_matrix(ink, rng), spread + 1

@@ -16,8 +16,8 @@ from synth.segments import SEGMENT_CHARS, SEGMENT_FACES
 from synth.typeset import Style
 
 # How often photos show each kind of face, for fonts that are kept in folders of these names.
-GROUP_SHARES = {"plain": 0.66, "mono": 0.10, "display": 0.18, "script": 0.06}
-_PRINTED_BOOST = {"plain": 1, "mono": 7, "display": 0.01, "script": 0.01}
+GROUP_SHARES = {"plain": 0.7, "mono": 0.06, "display": 0.18, "script": 0.06}
+_PRINTED_BOOST = {"plain": 1, "mono": 12, "display": 0.01, "script": 0.01}
 
 
 class NothingToDrawError(ValueError):

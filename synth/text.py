@@ -56,7 +56,7 @@ class Writer:
             text = rng.choice(self.materials.texts)
             return rng.choice(text.split()) if tokens == 1 else text
         language = self._language(rng)
-        case: Case = rng.choices((str.upper, _title, str.lower), (42, 28, 30 if tokens == 1 else 45))[0]
+        case: Case = rng.choices((str.upper, _title, str.lower), (55, 24, 21) if tokens == 1 else (42, 28, 45))[0]
         parts = []
         for i in range(tokens):
             own_case = _title if case is str.lower and tokens > 1 and rng.random() < (0.1 if i else 0.5) else case
