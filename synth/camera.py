@@ -92,7 +92,7 @@ def wires(image: np.ndarray, rng: Random, text_height: float) -> np.ndarray:
 # In the order in which they happen. One effect of a group is drawn, with the given chance.
 STAGES: tuple[tuple[float, tuple[Effect, ...]], ...] = (
     (0.3, (uneven_light, uneven_light, uneven_light, glare)),
-    (0.55, (defocus, defocus, defocus, motion_blur, low_resolution)),
+    (0.68, (defocus, defocus, defocus, motion_blur, low_resolution)),
     (0.12, (sharpening,)),
     (0.6, (sensor_noise,)),
     (0.4, (jpeg,)),

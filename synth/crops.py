@@ -43,7 +43,7 @@ def crop_steps(
     if full_height or not any(map(str.isalnum, text)):
         setting = setting.at_full_height()
     shape = 0.5 if printed or snug or len(text) < 3 else rng.random()
-    arched, rippled = shape < 0.13 and len(text) < 16, shape > 0.97
+    arched, rippled = shape < 0.09 and len(text) < 16, shape > 0.97
     around = _neighbours(setting, style, writer, rng, printed, sideways=not arched)
     yield
     lettering = letter([setting], style, rng, printed, around)
@@ -103,7 +103,7 @@ def _framed(lettering: Lettering, rng: Random, printed: bool, snug: bool) -> tup
     upper, lower = line.band.tolist()
     (top_x, top_y), (bottom_x, bottom_y) = upper[len(upper) // 2], lower[len(lower) // 2]
     length, thickness = max(math.dist(upper[0], upper[-1]), CAP_HEIGHT), math.dist(upper[0], lower[0])
-    view, stretch = _view(length, rng, printed, askew=not (printed or snug) and rng.random() < 0.4)
+    view, stretch = _view(length, rng, printed, askew=not (printed or snug) and rng.random() < 0.5)
     view = view @ Homography.shift(-(top_x + bottom_x) / 2, -(top_y + bottom_y) / 2)
 
     unit = max(thickness, 0.6 * CAP_HEIGHT)

@@ -15,7 +15,7 @@ Case = Callable[[str], str]
 ENDINGS = (*",,,,,......:::!!??;*®©", "'s", "'s", "...", "-", ")", "/")
 BRACKETS = ("()", "()", "()", "()", '""', '""', "''", "[]", "«»", '„"', "¿?", "¡!", "<>", "{}", "**")
 JOINTS = ("-", "-", "-", "/", "", "", "&", "'", ".")
-ENGLISH_SHARE = 0.78
+ENGLISH_SHARE = 0.82
 ADDED_SHARE = 0.45  # of lines, in the letters that were added to the bundled alphabet
 ADDED_SIGN_SHARE = 0.15  # of tokens
 
