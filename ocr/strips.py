@@ -19,7 +19,7 @@ class StripGeometry:
     """How a line becomes a strip. A model stores its own."""
 
     height: int = 32
-    stretch: float = 1.05  # narrow letters need the room
+    stretch: float = 1.15  # narrow letters need the room
     extra_width: float = 0.7  # in strip heights: short crops, often seen at a slant, gain most
     side_margin: float = 0.3  # round a detected line's ink, in line heights
     vertical_margin: float = 0.1
