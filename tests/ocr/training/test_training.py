@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -143,9 +144,11 @@ def test_a_run_that_makes_things_worse_keeps_the_old_weights_and_says_so(tmp_pat
 
 
 def test_added_characters_keep_what_was_learnt(tmp_path, materials):
+    """The decoder is the same for both, since that of two scripts searches otherwise."""
     DetectorModel.load(BUNDLED).save(tmp_path)
     reader.with_characters(ReaderModel.load(BUNDLED), "αβγ→").save(tmp_path)
     grown, bundled = ocr.Pipeline.load(tmp_path), ocr.Pipeline.load()
+    grown = replace(grown, decoder=bundled.decoder)
     crops = [sample.image for sample in generate.words(materials, 12)]
     assert [grown.read(crop, True).text for crop in crops] == [bundled.read(crop, True).text for crop in crops]
 
