@@ -26,4 +26,4 @@ class Plan:
     @property
     def rate(self) -> float:
         """Times the usual learning rates. A trained model takes small steps, so as to keep what it knows."""
-        return 1.0 if self.from_scratch else 0.4 if self.add_chars else 0.12
+        return 1.0 if self.from_scratch else 0.4 if self.add_chars else 0.05

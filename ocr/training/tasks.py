@@ -89,8 +89,8 @@ def _reader_task(plan: Plan, training: Sequence[Dataset], held_out: Sequence[Dat
         GENERAL: generated_lines(Writer(replace(general.materials, alphabet=known)) if added else general, GENERATED),
     }
     source = ReaderSource(general, model.strips, model.network.gap, own=own, rare=rare)
-    if plan.device != "cpu":  # it sees each real line hundreds of times even so
-        source = replace(source, real_share=0.28)
+    if plan.device != "cpu" or not plan.from_scratch:  # such a run sees each real line a hundred times even so
+        source = replace(source, real_share=0.25)
     return reader.ReaderTask(model, source, lines, {k: v for k, v in sets.items() if v}, plan, report)
 
 
