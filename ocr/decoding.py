@@ -62,11 +62,11 @@ class Decoder:
             log_p = _restricted(log_p, np.array([char in self.allowed or char == " " for char in alphabet]))
         scores = log_p + self.cut_weight * lattice.log_odds[lattice.links[:, 1], None]
         before, after = _best_around(lattice, scores.max(axis=1))
-        if after[0] == FORBIDDEN:
+        if after[0] == FORBIDDEN or not len(log_p):
             return []
         through = scores + (np.take(before, lattice.links[:, 0]) + np.take(after, lattice.links[:, 1]))[:, None]
         sway = max((guide.sway for guide in self.guides), default=0)
-        weight = 1 if sway else 1 + self.trust / (1 + (_typical_doubt(log_p, through, after[0]) / self.clear) ** 2)
+        weight = 1 if sway else 1 + self.trust / (1 + (_typical_doubt(log_p, through) / self.clear) ** 2)
         after = [weight * score for score in after]
         for extra in (sway, sway + 10, sway + 60):  # wider only while no reading is acceptable
             candidates = _candidates(
@@ -153,9 +153,9 @@ def _best_around(lattice: Segmentation, scores: np.ndarray) -> tuple[list[float]
     return before, after
 
 
-def _typical_doubt(log_p: np.ndarray, through: np.ndarray, best: float) -> float:
+def _typical_doubt(log_p: np.ndarray, through: np.ndarray) -> float:
     """The median of -log p along the best path."""
-    doubts = np.sort(-log_p[through >= best - 1e-3])
+    doubts = np.sort(-log_p[through >= through.max() - 0.01])
     return float(doubts[len(doubts) // 2])
 
 

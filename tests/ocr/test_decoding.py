@@ -52,6 +52,10 @@ def test_the_cut_decides_between_one_letter_and_two(odds, text):
     assert 1 < choices[0].lead < 4
 
 
+def test_a_strip_with_no_span_reads_as_nothing():
+    assert read(Decoder(), "") == ""
+
+
 def test_a_forced_reading_is_not_empty():
     places = [" ", {" ": 0.99, "7": 0.0001}, " "]
     assert read(Decoder(), places) == ""
