@@ -89,6 +89,8 @@ def _debian_family(package: str, family: str, stems: list[str], packages: Packag
 
 def _npm_family(package: str, group: str, packages: Packages) -> tuple[dict[str, bytes], bytes]:
     files = packages.files(package, lambda path: path in _NPM_LICENCES or bool(_NPM_FACE.search(path)))
+    # Some packages have Type 1 fonts under this suffix.
+    files = {path: data for path, data in files.items() if not path.endswith(".woff2") or data.startswith(b"wOF2")}
     styles = {(int(m[1]), bool(m[2] or m[3])): path for path in sorted(files) if (m := _NPM_FACE.search(path))}
     licence = next((files[path] for path in _NPM_LICENCES if path in files), None)
     if not styles or licence is None:
