@@ -94,7 +94,16 @@ def paint(
     if roll < 0.12:  # uneven ink: gradients, reflections, letters of several colours
         field = smooth_noise(rng, size, (rng.uniform(15, 200), rng.uniform(10, 60)))
         mask = (mask * np.clip(0.85 + 0.3 * field, 0.5, 1)).astype(np.uint8)
+    elif roll < 0.19:
+        return _in_relief(blend(ground, flat(mean + (ink - mean) * rng.uniform(0.3, 0.9), size), mask), mask, rng)
     return blend(ground, surface(materials, rng, size, ink, 0.25 * contrast if roll > 0.85 and not plain else 0), mask)
+
+
+def _in_relief(image: np.ndarray, mask: np.ndarray, rng: Random) -> np.ndarray:
+    """Cast or carved letters: the edges that face the light are bright, and the opposite ones dark."""
+    angle, steps = rng.uniform(0, 2 * math.pi), np.array([-1, 0, 1])
+    slope = cv2.filter2D(mask, cv2.CV_16S, (steps * math.cos(angle) + steps[:, None] * math.sin(angle)) / 3)
+    return cv2.addWeighted(image, 1, cv2.merge([slope] * 3), rng.uniform(0.1, 0.4), 0, dtype=cv2.CV_8U)
 
 
 def _trim_colour(kind: str, ink: np.ndarray, ground: np.ndarray, rng: Random) -> np.ndarray:
