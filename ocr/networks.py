@@ -49,8 +49,7 @@ class Cascade(nn.Layer):
             _block(3, 16, (4, 4), (4, 4), first=True),
             _block(16, 32, (3, 3), (2, 2)),
             _block(32, 48, (3, 3), (2, 2)),
-            _residual(48),
-            _residual(48),
+            *(_residual(48) for _ in range(3)),
             nn.Conv(48, 1, (1, 1)),
         )
         windows = nn.Sequential(
@@ -142,7 +141,7 @@ class Reader(nn.Layer):
             _residual(128),
             _residual(128),
             _block(128, 192, (4, 1), (4, 1)),
-            *(_residual(192, (1, 3), dilation) for dilation in (1, 2, 3)),
+            *(_residual(192, (1, 3), dilation) for dilation in (1, 2, 3, 1, 2)),
         )
         classes = nn.Sequential(nn.Dense(3 * 192 + 1, 256), nn.ReLU(), nn.Dense(256, characters + 1))
         return cls(trunk, nn.Conv(192, COLUMN // CUT_STRIDE, (1, 3)), classes)
