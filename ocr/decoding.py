@@ -10,6 +10,7 @@ import numpy as np
 from ocr.segmentation import Segmentation
 
 FORBIDDEN = -math.inf
+TIE = 0.01  # nats within which scores are equal but for rounding
 
 
 class Guide(Protocol):
@@ -55,6 +56,7 @@ class Decoder:
     reach: float = 6.0  # nats behind the best path within which a character is tried: the prior overrules no more
     trust: float = 1.5  # in clear print, the classifier's scores count this much more against guides of no sway
     clear: float = 0.02  # the doubt in a typical character, in nats, at which half of that is given
+    illegible: float = 0.8  # the mean doubt in a character above which a strip of a photo is not worth a search
 
     def decode(self, lattice: Segmentation, log_p: np.ndarray, alphabet: str, force: bool = False) -> list[Choice]:
         """The reading, with one space between words. With `force`, it is empty only if no text satisfies the guides."""
@@ -66,12 +68,13 @@ class Decoder:
             return []
         through = scores + (np.take(before, lattice.links[:, 0]) + np.take(after, lattice.links[:, 1]))[:, None]
         sway = max((guide.sway for guide in self.guides), default=0)
-        weight = 1 if sway else 1 + self.trust / (1 + (_typical_doubt(log_p, through) / self.clear) ** 2)
+        typical, mean = _doubts(log_p, through, alphabet)
+        weight = 1 if sway else 1 + self.trust / (1 + (typical / self.clear) ** 2)
+        reach = self.reach if force or sway or mean < self.illegible else TIE
         after = [weight * score for score in after]
         for extra in (sway, sway + 10, sway + 60):  # wider only while no reading is acceptable
-            candidates = _candidates(
-                weight * scores, weight * through >= after[0] - self.reach - extra, alphabet, int(4 + 3 * extra)
-            )
+            tried = weight * through >= after[0] - reach - extra
+            candidates = _candidates(weight * scores, tried, alphabet, int(4 + 3 * extra))
             if (path := self._search(lattice, candidates, after, extra, force)) is not None:
                 break
         if not path:
@@ -153,10 +156,12 @@ def _best_around(lattice: Segmentation, scores: np.ndarray) -> tuple[list[float]
     return before, after
 
 
-def _typical_doubt(log_p: np.ndarray, through: np.ndarray) -> float:
-    """The median of -log p along the best path."""
-    doubts = np.sort(-log_p[through >= through.max() - 0.01])
-    return float(doubts[len(doubts) // 2])
+def _doubts(log_p: np.ndarray, through: np.ndarray, alphabet: str) -> tuple[float, float]:
+    """Of -log p along the best path: the median, and the mean over all but the spaces."""
+    spans, chars = np.nonzero(through >= through.max() - TIE)
+    doubts = (-log_p[spans, chars]).tolist()
+    ink = [doubt for doubt, char in zip(doubts, chars.tolist(), strict=True) if alphabet[char] != " "] or [math.inf]
+    return sorted(doubts)[len(doubts) // 2], sum(ink) / len(ink)
 
 
 def _candidates(scores: np.ndarray, tried: np.ndarray, alphabet: str, most: int) -> list[_Candidate]:

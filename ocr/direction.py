@@ -15,6 +15,7 @@ UPRIGHT = 1.0  # the page is taken to hold this many upright characters to begin
 DOUBT = 4.0  # and this many of no direction
 PAGE_WEIGHT, DETECTOR_WEIGHT = 0.35, 0.15  # against a reading's confidence
 SETTLED = 0.5  # the merit above which a line is not read the other way up
+FACING = 0.8  # a line whose direction the detector is this sure of is turned only if the page speaks against it
 
 
 def right_way_up(regions: Sequence[Region], read: Read) -> list[Reading]:
@@ -52,4 +53,4 @@ def _backing(region: Region, flow: np.ndarray) -> float:
 
 def _in_doubt(reading: Reading, flow: np.ndarray) -> bool:
     backing = _backing(reading.region, flow)
-    return backing < 0 or reading.confidence / 2 + backing < SETTLED
+    return backing < 0 or (reading.region.facing < FACING and reading.confidence / 2 + backing < SETTLED)

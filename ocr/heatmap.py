@@ -15,10 +15,12 @@ CELL = GATE_STRIDE  # the networks' coarsest stride: pieces start and end on it
 PIECE = 1408  # the longest side that goes through a network at once, which bounds memory
 HALO = 16  # context round a piece
 PASS_CELLS = 48  # what starting a pass through the network costs, in cells
-SMALL = 400  # an image with no longer side gets ground round it, and skips the gate
+SMALL = 400  # an image with no longer side gets ground round it
+GATED = 400  # and one with no side this long skips the gate
 LEAST_CONTRAST = 8  # grey levels within a cell, below which it holds no text
 LEAST_LOGIT = -3.0
 _AROUND = np.ones((3, 3), np.uint8)
+_NEIGHBOURS = np.ones((3, 3 * CELL), np.uint8)  # three cells each way, once each row of cells is one row of values
 
 
 class Piece(NamedTuple):
@@ -49,7 +51,7 @@ def heatmap(network: Cascade, image: np.ndarray, gate: float) -> np.ndarray:
         if not any(box := cv2.boundingRect(_busy(tile.of(image)))):
             return []
         piece = tile.within(*box)
-        return _passed(network.gate, image, piece, gate) if gate and max(height, width) >= SMALL else [piece]
+        return _passed(network.gate, image, piece, gate) if gate and max(height, width) >= GATED else [piece]
 
     def positives(part: Piece) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
         given = _scores(network.windows, image, part, DETECTOR_STRIDE)
@@ -85,10 +87,9 @@ def _busy(image: np.ndarray) -> np.ndarray:
     """For each cell, whether it or a neighbour has some contrast."""
     cells = _padded(image, 0, len(image), 0, image.shape[1])
     bands = cells.reshape(len(cells) // CELL, CELL, -1)
-    high, low = (
-        extreme(extreme(bands, axis=1).reshape(len(bands), -1, CELL, 3), axis=2) for extreme in (np.max, np.min)
-    )
-    return ((cv2.dilate(high, _AROUND) - cv2.erode(low, _AROUND)).max(axis=2) > LEAST_CONTRAST).view(np.uint8)
+    high, low = (extreme(bands, axis=1).reshape(len(bands), -1, 3) for extreme in (np.max, np.min))
+    contrast = cv2.dilate(high, _NEIGHBOURS) - cv2.erode(low, _NEIGHBOURS)
+    return (contrast[:, CELL // 2 :: CELL].max(axis=2) > LEAST_CONTRAST).view(np.uint8)
 
 
 def _passed(gate: nn.Layer, image: np.ndarray, piece: Piece, least: float) -> list[Piece]:

@@ -21,7 +21,7 @@ from ocr.pyramid import Pyramid
 from ocr.reading import Reading
 from ocr.regions import Region
 from ocr.segmentation import Segmenter, WindowSegmenter
-from ocr.selection import select
+from ocr.selection import select, worth_reading
 from ocr.sharing import shared_map
 from ocr.steering import steered
 from ocr.storage import BUNDLED
@@ -89,7 +89,8 @@ class Pipeline:
         read = partial(self.recognise, image, cropped=cropped)
         if cropped:
             return second_look(read([Region(geometry.box_band(image.width, image.height))]), read, crop_views)
-        return second_look(right_way_up(self.detector.detect(image), read), read, region_views)
+        regions = worth_reading(self.detector.detect(image), self.min_confidence)
+        return second_look(right_way_up(regions, read), read, region_views)
 
     def recognise(self, image: Pyramid, regions: Sequence[Region], cropped: bool = False) -> list[Reading]:
         """Read each region as it faces. The regions of a `cropped` image have their margins already."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ocr import geometry
 from ocr.page import Line
 from ocr.reading import Reading
+from ocr.regions import Region
 
 DOUBTED = 0.85  # a reading believed less than this, against one inside it, is that text seen from too far
 
@@ -24,6 +25,15 @@ def select(readings: Sequence[Reading], min_confidence: float) -> list[Line]:
     return [kept[i][0].line(kept[i][1]) for i in geometry.suppress(shapes, merit, rivals)]
 
 
+def worth_reading(regions: Sequence[Region], min_confidence: float) -> list[Region]:
+    """Without those that `select` would drop however well they read."""
+    return [region for region in regions if _belief(region, 1) >= min_confidence]
+
+
+def _belief(region: Region, confidence: float) -> float:
+    return region.score**2 * confidence
+
+
 def _believable(reading: Reading, least: float) -> list[bool]:
     """For each word, whether to keep it. A doubtful word in a sure line is kept, since it is certainly text."""
-    return [reading.region.score**2 * (p + reading.confidence) / 2 >= least for _, p in reading.words]
+    return [_belief(reading.region, (p + reading.confidence) / 2) >= least for _, p in reading.words]

@@ -12,6 +12,7 @@ from ocr.regions import Region
 Read = Callable[[Sequence[Region]], list[Reading]]
 
 SURE = 0.8  # the confidence above which a reading gets no second look
+HOPELESS = 0.05  # and below which a detected region gets none
 LIKELY = 0.75  # the detector's score below which a region gets none
 
 
@@ -36,7 +37,7 @@ def region_views(reading: Reading) -> Iterator[tuple[Region, float]]:
     above, below = _cut_off(reading.strip.pixels)
     if reading.confidence >= SURE and (above or below):  # a mark that is left out does not make the reading unsure
         yield replace(reading.region, band=geometry.grown(reading.region.band, 0, 0.12 * above, 0, 0.12 * below)), -0.1
-    elif reading.confidence < SURE and reading.region.score > LIKELY:
+    elif HOPELESS < reading.confidence < SURE and reading.region.score > LIKELY:
         for side, vertical in ((0.2, 0.08), (-0.1, -0.1)):
             yield (
                 replace(reading.region, band=geometry.grown(reading.region.band, side, vertical, side, vertical)),
