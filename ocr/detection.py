@@ -24,6 +24,7 @@ class DetectorSettings:
     least_score: float = 0.55  # of a region
     least_height: float = 5.5  # of text in the image itself
     heights: tuple[float, float] = (10.0, 44.0)  # of text that a level answers for, in its own pixels
+    step: int = 3  # by which each level is smaller than the last: less than the ratio of `heights`, so they overlap
     gap: float = 0.6  # in line heights, across which parts of a line are merged
 
 
@@ -36,9 +37,10 @@ class WindowDetector:
 
     def heatmaps(self, image: Pyramid) -> Iterator[np.ndarray]:
         """One for each level that is large enough to hold text."""
-        level, side = 0, min(image.width, image.height)
-        while side >= (self.settings.heights[0] * 2**level if level else self.settings.least_height):
-            yield heatmap(self.network, image[level], self.settings.gate)
+        settings, level, side = self.settings, 0, min(image.width, image.height)
+        levels = Pyramid(image[0], settings.step)
+        while side >= (settings.heights[0] * settings.step**level if level else settings.least_height):
+            yield heatmap(self.network, levels[level], settings.gate)
             level += 1
 
     def detect(self, image: Pyramid) -> list[Region]:
@@ -51,7 +53,7 @@ class WindowDetector:
         for centres, values in cores(maps, settings.threshold):
             score, log_height = values[:, 0] @ values[:, :2] / values[:, 0].sum()
             if score >= settings.least_score and least <= HEIGHT_UNIT * np.exp(log_height) <= settings.heights[1]:
-                regions.append(expanded(centres, values, level))
+                regions.append(expanded(centres, values, level, settings.step**level))
         return regions
 
 

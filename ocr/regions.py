@@ -26,11 +26,11 @@ class Region:
 
 def cores(maps: np.ndarray, threshold: float) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Each connected group of positive windows: their (n, 2) centres in pixels, and their rows of the heat map."""
-    mask = (maps[..., 0] > threshold).view(np.uint8)
-    rows, columns = np.nonzero(mask)
+    mask = maps[..., 0] > threshold
+    rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])  # many times faster than `nonzero`
     if not len(rows):
         return
-    labels = cv2.connectedComponents(mask, connectivity=4)[1][rows, columns].astype(int)
+    labels = cv2.connectedComponents(mask.view(np.uint8), connectivity=4)[1][rows, columns].astype(int)
     order = np.argsort(labels, kind="stable")
     centres, values = (
         (np.column_stack([columns, rows])[order] + 0.5) * DETECTOR_STRIDE,
@@ -42,8 +42,8 @@ def cores(maps: np.ndarray, threshold: float) -> Iterator[tuple[np.ndarray, np.n
             yield centres[start:end], values[start:end]
 
 
-def expanded(centres: np.ndarray, values: np.ndarray, level: int) -> Region:
-    """Fit the middle line and the height of the text along a core, by regression."""
+def expanded(centres: np.ndarray, values: np.ndarray, level: int, scale: int) -> Region:
+    """Fit the middle line and the height of the text along a core, by regression. The level is 1 / `scale`."""
     weights = values[:, 0].astype(float)
     score, log_height, cos, sin, shear = weights @ values / weights.sum()
     height, origin = HEIGHT_UNIT * math.exp(log_height), weights @ centres / weights.sum()
@@ -67,7 +67,7 @@ def expanded(centres: np.ndarray, values: np.ndarray, level: int) -> Region:
     tangents = (forward + slopes[:, None] * down) / np.hypot(1, slopes)[:, None]
     half = (tangents[:, ::-1] * (-1, 1) + shear * tangents) * heights[:, None] / 2
     spine = origin + at[:, None] * forward + middle[:, None] * down
-    return Region(np.stack([spine - half, spine + half]) * 2**level, float(score), facing, level)
+    return Region(np.stack([spine - half, spine + half]) * scale, float(score), facing, level)
 
 
 def _heading(offsets: np.ndarray, weights: np.ndarray, said: np.ndarray, height: float) -> tuple[np.ndarray, float]:

@@ -108,7 +108,7 @@ def _heat(detector: WindowDetector, image: Pyramid, view: _View, photo: np.ndarr
     """The highest probability of text at any level, over the dimmed photo."""
     heat = np.zeros(VIEW[::-1], np.float32)
     for level, maps in enumerate(detector.heatmaps(image)):
-        heat = np.maximum(heat, view.cut(maps[..., 0], DETECTOR_STRIDE * 2**level, 0))
+        heat = np.maximum(heat, view.cut(maps[..., 0], DETECTOR_STRIDE * detector.settings.step**level, 0))
     colours = cv2.applyColorMap((255 * heat).astype(np.uint8), cv2.COLORMAP_INFERNO)[..., ::-1]
     return (0.7 * colours + 0.3 * photo.mean(axis=2, keepdims=True)).astype(np.uint8)
 

@@ -22,8 +22,8 @@ def detect(bands, size=(640, 480)):
 
     class Perfect(WindowDetector):
         def heatmaps(self, image):
-            for level in range(4):
-                yield targets([b / 2**level for b in bands], [], (size[0] >> level, size[1] >> level))[0]
+            for scale in (self.settings.step**level for level in range(4)):
+                yield targets([b / scale for b in bands], [], (size[0] // scale, size[1] // scale))[0]
 
     return Perfect(None).detect(Pyramid(np.zeros((*size[::-1], 3), np.uint8)))
 
