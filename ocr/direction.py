@@ -8,14 +8,13 @@ import numpy as np
 
 from ocr import geometry
 from ocr.reading import Reading
-from ocr.regions import Region
+from ocr.regions import FACING, Region
 from ocr.views import Read
 
 UPRIGHT = 1.0  # the page is taken to hold this many upright characters to begin with
 DOUBT = 4.0  # and this many of no direction
 PAGE_WEIGHT, DETECTOR_WEIGHT = 0.35, 0.15  # against a reading's confidence
 SETTLED = 0.5  # the merit above which a line is not read the other way up
-FACING = 0.8  # a line whose direction the detector is this sure of is turned only if the page speaks against it
 
 
 def right_way_up(regions: Sequence[Region], read: Read) -> list[Reading]:

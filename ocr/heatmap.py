@@ -15,8 +15,7 @@ CELL = GATE_STRIDE  # the networks' coarsest stride: pieces start and end on it
 PIECE = 1408  # the longest side that goes through a network at once, which bounds memory
 HALO = 16  # context round a piece
 PASS_CELLS = 48  # what starting a pass through the network costs, in cells
-SMALL = 400  # an image with no longer side gets ground round it
-GATED = 400  # and one with no side this long skips the gate
+SMALL = 400  # an image with no longer side gets ground round it, and skips the gate
 LEAST_CONTRAST = 8  # grey levels within a cell, below which it holds no text
 LEAST_LOGIT = -3.0
 _AROUND = np.ones((3, 3), np.uint8)
@@ -51,7 +50,7 @@ def heatmap(network: Cascade, image: np.ndarray, gate: float) -> np.ndarray:
         if not any(box := cv2.boundingRect(_busy(tile.of(image)))):
             return []
         piece = tile.within(*box)
-        return _passed(network.gate, image, piece, gate) if gate and max(height, width) >= GATED else [piece]
+        return _passed(network.gate, image, piece, gate) if gate and max(height, width) >= SMALL else [piece]
 
     def positives(part: Piece) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
         given = _scores(network.windows, image, part, DETECTOR_STRIDE)
@@ -62,6 +61,13 @@ def heatmap(network: Cascade, image: np.ndarray, gate: float) -> np.ndarray:
     for part, (found, values) in zip(passed, shared_map(positives, passed), strict=True):
         values[:, 0] = sigmoid(values[:, 0])
         part.of(maps, DETECTOR_STRIDE)[found] = values
+    return maps
+
+
+def whole_heatmap(windows: nn.Layer, patch: np.ndarray) -> np.ndarray:
+    """`heatmap` of a patch that is known to hold text."""
+    maps = _scores(windows, patch, Piece(0, len(patch), 0, patch.shape[1]), DETECTOR_STRIDE)
+    maps[..., 0] = sigmoid(maps[..., 0])
     return maps
 
 
@@ -95,8 +101,8 @@ def _busy(image: np.ndarray) -> np.ndarray:
 def _passed(gate: nn.Layer, image: np.ndarray, piece: Piece, least: float) -> list[Piece]:
     """The parts of a piece that the gate lets through: cells above `least`, with the doubtful cells that join them."""
     chance = sigmoid(_scores(gate, image, piece, CELL)[..., 0])
-    groups = cv2.connectedComponents((chance > least / 2).view(np.uint8))[1]
-    near = cv2.dilate(np.isin(groups, groups[chance > least]).view(np.uint8), _AROUND)
+    count, groups = cv2.connectedComponents((chance > least / 2).view(np.uint8))
+    near = cv2.dilate((np.bincount(groups[chance > least], minlength=count) > 0)[groups].view(np.uint8), _AROUND)
     return [piece.within(*box) for box in cover(cv2.connectedComponentsWithStats(near)[2][1:, :4])]
 
 
@@ -123,5 +129,6 @@ def _padded(image: np.ndarray, top: int, bottom: int, left: int, right: int) -> 
     borders = max(-top, 0), max(bottom - len(image), 0), max(-left, 0), max(right - image.shape[1], 0)
     if not any(borders):
         return part
-    colour = np.median(np.concatenate([part[0, ::2], part[-1, ::2], part[::2, 0], part[::2, -1]]), axis=0)
+    edge = np.concatenate([part[0, ::2], part[-1, ::2], part[::2, 0], part[::2, -1]])
+    colour = np.sort(edge, axis=0)[len(edge) // 2]
     return cv2.copyMakeBorder(part, *borders, cv2.BORDER_CONSTANT, value=colour.tolist())

@@ -15,6 +15,7 @@ from ocr.confidence import Calibration
 from ocr.decoding import Decoder
 from ocr.detection import Detector, WindowDetector
 from ocr.direction import right_way_up
+from ocr.fitting import Fitter
 from ocr.model import DetectorModel, ReaderModel
 from ocr.page import Page
 from ocr.pyramid import Pyramid
@@ -42,13 +43,16 @@ class Pipeline:
     strips: StripGeometry = field(default_factory=StripGeometry)
     calibration: Calibration = field(default_factory=Calibration)
     min_confidence: float = 0.0  # of words found in photos
+    fitter: Fitter | None = None  # for a second look at unsure lines and crops
 
     @classmethod
     def load(cls, model: str | PathLike[str] | None = None) -> "Pipeline":
         """The pipeline of a model folder; by default, of the bundled model."""
         folder = BUNDLED if model is None else Path(model)
         detector = DetectorModel.load(folder)
-        return cls.of(WindowDetector(detector.network.folded(), detector.settings), ReaderModel.load(folder))
+        network = detector.network.folded()
+        stages = cls.of(WindowDetector(network, detector.settings), ReaderModel.load(folder))
+        return replace(stages, fitter=Fitter(network.windows))
 
     @classmethod
     def of(cls, detector: Detector, reader: ReaderModel) -> "Pipeline":
@@ -87,10 +91,12 @@ class Pipeline:
     def readings(self, image: Pyramid, cropped: bool = False) -> list[Reading]:
         """The best reading of each region, with every stage's output, before any is filtered out."""
         read = partial(self.recognise, image, cropped=cropped)
+        fit = partial(self.fitter.fit, image) if self.fitter else lambda *_: None
         if cropped:
-            return second_look(read([Region(geometry.box_band(image.width, image.height))]), read, crop_views)
+            whole = Region(geometry.box_band(image.width, image.height))
+            return second_look(read([whole]), read, partial(crop_views, fit))
         regions = worth_reading(self.detector.detect(image), self.min_confidence)
-        return second_look(right_way_up(regions, read), read, region_views)
+        return second_look(right_way_up(regions, read), read, partial(region_views, fit))
 
     def recognise(self, image: Pyramid, regions: Sequence[Region], cropped: bool = False) -> list[Reading]:
         """Read each region as it faces. The regions of a `cropped` image have their margins already."""

@@ -32,12 +32,7 @@ class StripGeometry:
         length, height = geometry.band_size(band)
         aspect = length / max(height, 1.0)
         width = COLUMN * max(3, round(self.height * stretch * (self.stretch * aspect + self.extra_width) / COLUMN))
-        level = max(0, math.floor(math.log2(max(height, 1) / (0.85 * self.height))))
-        top, bottom = (geometry.rungs(band, (np.arange(width) + 0.5) / width) / 2**level - 0.5).astype(np.float32)
-        v = (np.arange(self.height, dtype=np.float32)[:, None] + 0.5) / self.height
-        x, y = (top[:, axis] + v * (bottom[:, axis] - top[:, axis]) for axis in (0, 1))
-        pieces = [_sampled(image[level], x[:, i : i + _PIECE], y[:, i : i + _PIECE]) for i in range(0, width, _PIECE)]
-        return Strip(principal_grey(np.hstack(pieces)), band)
+        return Strip(principal_grey(straightened(image, band, width, self.height)), band)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +48,16 @@ class Strip:
     def x_of(self, points: np.ndarray) -> np.ndarray:
         """Where along the strip (n, 2) points of the image lie."""
         return geometry.along(self.band, points) * self.width
+
+
+def straightened(image: Pyramid, band: np.ndarray, width: int, height: int) -> np.ndarray:
+    """What `band` shows, as an RGB rectangle of that size."""
+    level = max(0, math.floor(math.log2(max(geometry.band_size(band)[1], 1) / (0.85 * height))))
+    top, bottom = (geometry.rungs(band, (np.arange(width) + 0.5) / width) / 2**level - 0.5).astype(np.float32)
+    v = (np.arange(height, dtype=np.float32)[:, None] + 0.5) / height
+    x, y = (top[:, axis] + v * (bottom[:, axis] - top[:, axis]) for axis in (0, 1))
+    pieces = [_sampled(image[level], x[:, i : i + _PIECE], y[:, i : i + _PIECE]) for i in range(0, width, _PIECE)]
+    return np.hstack(pieces)
 
 
 def _sampled(image: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 import ocr
 from ocr import geometry, sharing
 from ocr.files import ASSETS
+from ocr.pyramid import Pyramid
 from ocr.regions import Region
 from ocr.segmentation import Segmentation
 from ocr.strips import StripGeometry
@@ -112,6 +113,27 @@ def test_the_bundled_model_reads_any_colours(pipeline, ink, ground):
 @pytest.mark.parametrize(("text", "margin"), [("Gate 42", 0), ("5", 12)])
 def test_the_bundled_model_reads_crops(pipeline, text, margin, cropped):
     assert pipeline.read(rendered(text, 40, margin=margin), cropped).text == text
+
+
+@pytest.mark.parametrize("degrees", [-22, 22])
+def test_the_fitter_follows_a_tilted_word_through_its_crop(pipeline, degrees):
+    crop = rendered("Harbour", 60, margin=4).rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+    region = pipeline.fitter.fit(Pyramid(np.asarray(crop)), geometry.box_band(*crop.size), slack=1)
+    x, y = geometry.direction(region.band)
+    assert np.degrees(np.arctan2(-y, x)) == pytest.approx(degrees, abs=5)
+    assert pipeline.read(crop, cropped=True).text == "Harbour"
+
+
+def test_a_fit_reaches_both_ends_and_a_blank_has_none(pipeline):
+    crop = np.pad(rendered("Harbour lights", margin=8), ((0, 0), (0, 120), (0, 0)), constant_values=255)
+    whole = geometry.box_band(*crop.shape[1::-1])
+    assert pipeline.fitter.fit(Pyramid(crop), whole, slack=0.5).band[..., 0].max() > crop.shape[1] - 25
+    assert pipeline.fitter.fit(Pyramid(np.full_like(crop, 255)), whole, slack=0.5) is None
+
+
+def test_a_crop_never_reaches_the_detector(pipeline):
+    blurred = rendered("Gate", 9, margin=2)
+    assert replace(pipeline, detector=None).read(blurred, cropped=True) == pipeline.read(blurred, cropped=True)
 
 
 def test_threads_share_a_large_page_and_give_the_same(pipeline):

@@ -1,5 +1,6 @@
 """Which other views a reading gets, and which of them wins."""
 
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 
 from ocr import geometry
 from ocr.regions import Region
-from ocr.views import region_views, second_look
+from ocr.views import crop_views, region_views, second_look
 
 
 def reading(confidence, score=0.9, ink=None):
@@ -18,8 +19,12 @@ def reading(confidence, score=0.9, ink=None):
     return SimpleNamespace(confidence=confidence, region=region, strip=SimpleNamespace(pixels=pixels))
 
 
-def tops_and_bottoms(one):
-    return [tuple(view.band[:, 0, 1].round(1)) for view, _ in region_views(one)]
+FITTED = geometry.box_band(200, 10) + 3
+
+
+def tops_and_bottoms(one, views=region_views, fitted=FITTED, facing=0.9):
+    found = views(lambda *_: None if fitted is None else Region(fitted, facing=facing), one)
+    return [tuple(view.band[:, 0, 1].round(1)) for view, _ in found]
 
 
 @pytest.mark.parametrize(
@@ -29,7 +34,8 @@ def tops_and_bottoms(one):
         (reading(0.95, ink=np.s_[0, 50:54]), [(-2.4, 20)]),
         (reading(0.95, ink=np.s_[-1, 50:60]), [(0, 22.4)]),
         (reading(0.95, ink=np.s_[0, ::3]), []),
-        (reading(0.4), [(-1.6, 21.6), (2, 18)]),
+        (reading(0.4), [(3, 13)]),
+        (reading(0.01), []),
         (reading(0.4, score=0.6), []),
     ],
 )
@@ -37,7 +43,27 @@ def test_views_are_for_unsure_text_and_for_cut_off_marks(one, views):
     assert tops_and_bottoms(one) == views
 
 
+@pytest.mark.parametrize("fitted", [None, geometry.turned(FITTED)])
+def test_a_fit_that_fails_or_faces_the_other_way_is_no_view(fitted):
+    assert not tops_and_bottoms(reading(0.4), fitted=fitted)
+
+
+@pytest.mark.parametrize(
+    ("confidence", "fitted", "facing", "views"),
+    [
+        (0.95, FITTED, 0.9, []),
+        (0.2, FITTED, 0.9, [(1.8, 14.2)]),
+        (0.2, FITTED, 0.5, [(1.8, 14.2), (20, 0)]),
+        (0.2, geometry.turned(FITTED), 0.9, [(20, 0)]),
+        (0.2, None, 0, [(20, 0)]),
+    ],
+)
+def test_an_unsure_crop_is_fitted_and_if_in_doubt_turned(confidence, fitted, facing, views):
+    assert tops_and_bottoms(reading(confidence), crop_views, fitted, facing) == views
+
+
 @pytest.mark.parametrize(("first", "other", "kept"), [(0.4, 0.7, 0.7), (0.4, 0.41, 0.4)])
 def test_another_view_must_be_clearly_surer(first, other, kept):
-    (best,) = second_look([reading(first)], lambda regions: [reading(other) for _ in regions], region_views)
+    views = partial(region_views, lambda *_: Region(FITTED))
+    (best,) = second_look([reading(first)], lambda regions: [reading(other) for _ in regions], views)
     assert best.confidence == kept
