@@ -8,13 +8,14 @@ import numpy as np
 
 from ocr import geometry
 from ocr.reading import Reading
-from ocr.regions import FACING, Region
+from ocr.regions import LIKELY, Region
 from ocr.views import Read
 
 UPRIGHT = 1.0  # the page is taken to hold this many upright characters to begin with
 DOUBT = 4.0  # and this many of no direction
 PAGE_WEIGHT, DETECTOR_WEIGHT = 0.35, 0.15  # against a reading's confidence
 SETTLED = 0.5  # the merit above which a line is not read the other way up
+FACING = 0.8  # nor is a region that is barely text, if the detector is this sure of its direction
 
 
 def right_way_up(regions: Sequence[Region], read: Read) -> list[Reading]:
@@ -52,4 +53,5 @@ def _backing(region: Region, flow: np.ndarray) -> float:
 
 def _in_doubt(reading: Reading, flow: np.ndarray) -> bool:
     backing = _backing(reading.region, flow)
-    return backing < 0 or (reading.region.facing < FACING and reading.confidence / 2 + backing < SETTLED)
+    promising = reading.region.score > LIKELY or reading.region.facing < FACING
+    return backing < 0 or (promising and reading.confidence / 2 + backing < SETTLED)

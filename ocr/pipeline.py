@@ -27,7 +27,7 @@ from ocr.sharing import shared_map
 from ocr.steering import steered
 from ocr.storage import BUNDLED
 from ocr.strips import Strip, StripGeometry
-from ocr.views import crop_views, region_views, second_look
+from ocr.views import fitted_crop, region_views, second_look, turned_crop
 
 BATCH = 16  # strips read together
 
@@ -94,7 +94,8 @@ class Pipeline:
         fit = partial(self.fitter.fit, image) if self.fitter else lambda *_: None
         if cropped:
             whole = Region(geometry.box_band(image.width, image.height))
-            return second_look(read([whole]), read, partial(crop_views, fit))
+            upright = second_look(read([whole]), read, partial(fitted_crop, fit))
+            return second_look(upright, read, partial(turned_crop, whole))
         regions = worth_reading(self.detector.detect(image), self.min_confidence)
         return second_look(right_way_up(regions, read), read, partial(region_views, fit))
 

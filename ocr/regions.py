@@ -12,7 +12,7 @@ from core_ml.linear import normal_equation
 from ocr.networks import CORE, DETECTOR_STRIDE, HEIGHT_UNIT, core_inset
 
 CURVE_POINTS = 7
-FACING = 0.8  # a region this sure of its direction is not tried upside down, unless the page speaks against it
+LIKELY = 0.75  # the score from which a region that reads badly is worth another try
 
 
 @dataclass(frozen=True, eq=False)

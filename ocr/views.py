@@ -7,7 +7,7 @@ import numpy as np
 
 from ocr import geometry
 from ocr.reading import Reading
-from ocr.regions import FACING, Region
+from ocr.regions import LIKELY, Region
 from ocr.sharing import shared_map
 
 Read = Callable[[Sequence[Region]], list[Reading]]
@@ -15,7 +15,6 @@ Fit = Callable[[np.ndarray, float], Region | None]  # `Fitter.fit`, for one imag
 
 SURE = 0.8  # the confidence above which a reading gets no second look
 HOPELESS = 0.05  # and below which a detected region gets none
-LIKELY = 0.75  # the detector's score below which a region gets none
 
 
 def second_look(
@@ -55,17 +54,17 @@ def _cut_off(pixels: np.ndarray) -> tuple[bool, bool]:
     return bool(above), bool(below)
 
 
-def crop_views(fit: Fit, reading: Reading) -> Iterator[tuple[Region, float]]:
-    """An unsure ready crop along the line that runs through it and, unless that is plainly upright, turned."""
-    region = reading.region
-    if reading.confidence >= SURE:
-        return
-    if (fitted := fit(region.band, 0.65)) and geometry.direction(fitted.band)[0] > 0:
-        yield replace(region, band=geometry.grown(fitted.band, 0.35, 0.12, 0.35, 0.12)), 0.03
-        if fitted.facing > FACING:
-            return
-    yield replace(region, band=geometry.turned(region.band)), 0.6
-    length, height = geometry.band_size(region.band)
+def fitted_crop(fit: Fit, reading: Reading) -> Iterator[tuple[Region, float]]:
+    """An unsure ready crop, along the line that runs through it."""
+    fitted = fit(reading.region.band, 0.65) if reading.confidence < SURE else None
+    if fitted and geometry.direction(fitted.band)[0] > 0:
+        yield replace(reading.region, band=geometry.grown(fitted.band, 0.35, 0.12, 0.35, 0.12)), 0.03
+
+
+def turned_crop(whole: Region, _: Reading) -> Iterator[tuple[Region, float]]:
+    """A ready crop upside down and, if it is tall, turned to either side."""
+    yield replace(whole, band=geometry.turned(whole.band)), 0.6
+    length, height = geometry.band_size(whole.band)
     if height > 1.2 * length:
         for quarter in (1, 3):
-            yield replace(region, band=geometry.band_of(np.roll(geometry.outline(region.band), quarter, axis=0))), 0.25
+            yield replace(whole, band=geometry.band_of(np.roll(geometry.outline(whole.band), quarter, axis=0))), 0.25

@@ -131,6 +131,19 @@ def test_a_fit_reaches_both_ends_and_a_blank_has_none(pipeline):
     assert pipeline.fitter.fit(Pyramid(np.full_like(crop, 255)), whole, slack=0.5) is None
 
 
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_turned_crop_is_read(pipeline, degrees):
+    assert pipeline.read(rendered("Harbour", margin=5).rotate(degrees, expand=True), cropped=True).text == "Harbour"
+
+
+def test_one_line_upside_down_among_others_is_read(pipeline):
+    upright, turned = rendered(NOTICE), rendered("Keep this side up").rotate(180)
+    page = Image.new("RGB", (500, 300), "white")
+    page.paste(upright)
+    page.paste(turned, (0, 180))
+    assert "Keep this side up" in pipeline.read(page).text
+
+
 def test_a_crop_never_reaches_the_detector(pipeline):
     blurred = rendered("Gate", 9, margin=2)
     assert replace(pipeline, detector=None).read(blurred, cropped=True) == pipeline.read(blurred, cropped=True)

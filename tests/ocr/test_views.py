@@ -8,7 +8,7 @@ import pytest
 
 from ocr import geometry
 from ocr.regions import Region
-from ocr.views import crop_views, region_views, second_look
+from ocr.views import fitted_crop, region_views, second_look
 
 
 def reading(confidence, score=0.9, ink=None):
@@ -22,8 +22,8 @@ def reading(confidence, score=0.9, ink=None):
 FITTED = geometry.box_band(200, 10) + 3
 
 
-def tops_and_bottoms(one, views=region_views, fitted=FITTED, facing=0.9):
-    found = views(lambda *_: None if fitted is None else Region(fitted, facing=facing), one)
+def tops_and_bottoms(one, views=region_views, fitted=FITTED):
+    found = views(lambda *_: None if fitted is None else Region(fitted), one)
     return [tuple(view.band[:, 0, 1].round(1)) for view, _ in found]
 
 
@@ -49,17 +49,11 @@ def test_a_fit_that_fails_or_faces_the_other_way_is_no_view(fitted):
 
 
 @pytest.mark.parametrize(
-    ("confidence", "fitted", "facing", "views"),
-    [
-        (0.95, FITTED, 0.9, []),
-        (0.2, FITTED, 0.9, [(1.8, 14.2)]),
-        (0.2, FITTED, 0.5, [(1.8, 14.2), (20, 0)]),
-        (0.2, geometry.turned(FITTED), 0.9, [(20, 0)]),
-        (0.2, None, 0, [(20, 0)]),
-    ],
+    ("confidence", "fitted", "views"),
+    [(0.95, FITTED, []), (0.2, FITTED, [(1.8, 14.2)]), (0.2, geometry.turned(FITTED), []), (0.2, None, [])],
 )
-def test_an_unsure_crop_is_fitted_and_if_in_doubt_turned(confidence, fitted, facing, views):
-    assert tops_and_bottoms(reading(confidence), crop_views, fitted, facing) == views
+def test_an_unsure_crop_is_fitted(confidence, fitted, views):
+    assert tops_and_bottoms(reading(confidence), fitted_crop, fitted) == views
 
 
 @pytest.mark.parametrize(("first", "other", "kept"), [(0.4, 0.7, 0.7), (0.4, 0.41, 0.4)])
