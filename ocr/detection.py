@@ -24,7 +24,7 @@ class DetectorSettings:
     least_score: float = 0.55  # of a region
     least_height: float = 5.5  # of text in the image itself
     heights: tuple[float, float] = (10.0, 44.0)  # of text that a level answers for, in its own pixels
-    step: int = 3  # by which each level is smaller than the last: less than the ratio of `heights`, so they overlap
+    step: float = 3.0  # by which each level is smaller than the last: less than the ratio of `heights`, so they overlap
     gap: float = 0.6  # in line heights, across which parts of a line are merged
 
 
@@ -38,9 +38,8 @@ class WindowDetector:
     def heatmaps(self, image: Pyramid) -> Iterator[np.ndarray]:
         """One for each level that is large enough to hold text."""
         settings, level, side = self.settings, 0, min(image.width, image.height)
-        levels = Pyramid(image[0], settings.step)
         while side >= (settings.heights[0] * settings.step**level if level else settings.least_height):
-            yield heatmap(self.network, levels[level], settings.gate)
+            yield heatmap(self.network, image.reduced(settings.step**level), settings.gate)
             level += 1
 
     def detect(self, image: Pyramid) -> list[Region]:

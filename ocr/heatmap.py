@@ -54,7 +54,7 @@ def heatmap(network: Cascade, image: np.ndarray, gate: float) -> np.ndarray:
 
     def positives(part: Piece) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
         given = _scores(network.windows, image, part, DETECTOR_STRIDE)
-        found = np.nonzero(given[..., 0] > LEAST_LOGIT)
+        found = np.divmod(np.flatnonzero(given[..., 0] > LEAST_LOGIT), given.shape[1])
         return found, given[found]
 
     passed = [*chain(*shared_map(parts, _tiles(height, width)))]

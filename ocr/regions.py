@@ -43,7 +43,7 @@ def cores(maps: np.ndarray, threshold: float) -> Iterator[tuple[np.ndarray, np.n
             yield centres[start:end], values[start:end]
 
 
-def expanded(centres: np.ndarray, values: np.ndarray, level: int, scale: int) -> Region:
+def expanded(centres: np.ndarray, values: np.ndarray, level: int, scale: float) -> Region:
     """Fit the middle line and the height of the text along a core, by regression. The level is 1 / `scale`."""
     weights = values[:, 0].astype(float)
     score, log_height, cos, sin, shear = weights @ values / weights.sum()

@@ -8,7 +8,7 @@ import numpy as np
 from core_ml.nn import winograd
 from core_ml.nn.base import Array, Layer, column_sums, module_of
 from core_ml.nn.layers import spread
-from core_ml.nn.windows import Pair, blocks, pad, windows
+from core_ml.nn.windows import Pair, blocks, pad, unrolled, windows
 
 
 class Conv(Layer):
@@ -76,7 +76,7 @@ class Conv(Layer):
         view = self._windows(pad(x, (top, top), (left, left)))
         y = xp.empty((*view.shape[:3], self.outputs), x.dtype)
         for block in blocks(x, view.shape[:3], len(weight)):
-            rows = xp.ascontiguousarray(view[block]).reshape(-1, len(weight))
+            rows = unrolled(view[block])
             xp.matmul(rows, weight, out=y[block].reshape(-1, self.outputs))
             if kept is not None:
                 kept.append((block, rows))

@@ -36,6 +36,16 @@ def windows(x: Array, kernel: Pair, stride: Pair, dilation: Pair) -> Array:
     return module_of(x).lib.stride_tricks.as_strided(x, shape, strides)
 
 
+def unrolled(view: Array) -> Array:
+    """A copy of some `windows`, one in each row."""
+    *grid, height, width, channels = view.shape
+    if isinstance(view, np.ndarray) and view.strides[-2:] == (channels * view.itemsize, view.itemsize):
+        # NumPy copies a short run several times faster as one opaque value than number by number.
+        runs = view.reshape(*grid, height, -1).view(f"V{width * channels * view.itemsize}")
+        view = np.ascontiguousarray(runs).view(view.dtype)
+    return module_of(view).ascontiguousarray(view).reshape(-1, height * width * channels)
+
+
 def blocks(x: Array, shape: tuple[int, int, int], values: int) -> Iterator[tuple[slice, slice, slice]]:
     """Divide an (n, rows, columns) grid with `values` numbers a cell into blocks, each contiguous in that grid."""
     n, rows, columns = shape

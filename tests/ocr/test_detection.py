@@ -23,7 +23,7 @@ def detect(bands, size=(640, 480)):
     class Perfect(WindowDetector):
         def heatmaps(self, image):
             for scale in (self.settings.step**level for level in range(4)):
-                yield targets([b / scale for b in bands], [], (size[0] // scale, size[1] // scale))[0]
+                yield targets([b / scale for b in bands], [], (int(size[0] / scale), int(size[1] / scale)))[0]
 
     return Perfect(None).detect(Pyramid(np.zeros((*size[::-1], 3), np.uint8)))
 
