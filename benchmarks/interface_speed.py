@@ -7,6 +7,7 @@ least of three runs.
 """
 
 import argparse
+import compileall
 import io
 import os
 import subprocess
@@ -21,7 +22,9 @@ import cv2
 import numpy as np
 from read_speed import RAPIDOCR
 
+import core_ml
 import ocr
+import synth
 from core_ml import nn
 from ocr import formats, sharing
 from ocr.formats.pdf import picture_of
@@ -152,6 +155,8 @@ def main():
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     args = parser.parse_args()
     claim_process()
+    for package in (ocr, core_ml, synth):  # as an install does
+        compileall.compile_dir(Path(package.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         for name in args.only:
             for label, result in parts[name](Path(scratch), args.rapidocr):

@@ -17,11 +17,11 @@ from ocr.storage import Part, open_part, prefixed, save_part
 from ocr.strips import StripGeometry
 
 
-def _layers(network: nn.Layer) -> dict[str, Any]:
+def layers_of(network: nn.Layer) -> dict[str, Any]:
     return {name: child.describe() for name, child in network.children().items()}
 
 
-def _built(layers: dict[str, Any]) -> dict[str, Any]:
+def built(layers: dict[str, Any]) -> dict[str, Any]:
     return {name: nn.build(child) for name, child in layers.items()}
 
 
@@ -38,14 +38,14 @@ class DetectorModel:
     training: dict[str, Any] = field(default_factory=dict)
 
     def save(self, folder: Path) -> None:
-        description = {"settings": asdict(self.settings), "training": self.training, "network": _layers(self.network)}
+        description = {"settings": asdict(self.settings), "training": self.training, "network": layers_of(self.network)}
         save_part(folder, "detector", Part(description, _weights(self.network)))
 
     @classmethod
     def load(cls, folder: Path) -> "DetectorModel":
         with open_part(folder, "detector") as part:
             about = part.description
-            network = Cascade(**_built(about["network"])).load(part.under("network"))
+            network = Cascade(**built(about["network"])).load(part.under("network"))
             return cls(network, DetectorSettings(**about["settings"]), about["training"])
 
 
@@ -80,7 +80,7 @@ class ReaderModel:
             "calibration": list(self.calibration.theta),
             "settings": asdict(self.settings),
             "training": self.training,
-            "network": _layers(self.network),
+            "network": layers_of(self.network),
         }
         prior = prefixed("letters", self.prior.letters.arrays) | prefixed("shapes", self.prior.shapes.arrays)
         save_part(folder, "reader", Part(description, _weights(self.network) | prior))
@@ -89,7 +89,7 @@ class ReaderModel:
     def load(cls, folder: Path) -> "ReaderModel":
         with open_part(folder, "reader") as part:
             about = part.description
-            network = Reader(**_built(about["network"]))
+            network = Reader(**built(about["network"]))
             ngrams = NGram(**part.under("letters")), NGram(**part.under("shapes"))
             if len(about["alphabet"]) + 1 != network.classes.layers[-1].settings()["outputs"]:
                 raise ValueError("its alphabet does not match its classifier")

@@ -72,6 +72,9 @@ class DetectorTask:
     def network(self) -> Cascade:
         return self.model.network
 
+    def reshape(self, parts: Mapping[str, Any]) -> None:
+        self.model = replace(self.model, network=Cascade(**parts))
+
     def source(self, phase: int) -> DetectorSource:
         return self.training
 

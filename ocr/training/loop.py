@@ -12,6 +12,7 @@ import numpy as np
 from core_ml import nn
 from core_ml.nn.optimisers import AdamW, Muon, Optimiser
 from ocr.errors import InputError
+from ocr.model import layers_of
 from ocr.storage import Part, open_part, prefixed, save_part
 from ocr.training.gradients import array_module, gradients
 from ocr.training.plan import Plan
@@ -135,7 +136,7 @@ class Run:
 
     def _save(self) -> None:
         arrays = {name: _on_cpu(array) for name, array in self._state().items()}
-        description = {"progress": asdict(self.progress), "plan": asdict(self.plan)}
+        description = {"progress": asdict(self.progress), "plan": asdict(self.plan), "network": layers_of(self.network)}
         save_part(self.folder / CHECKPOINTS, self.task.name, Part(description, arrays))
 
     def _validate(self) -> None:

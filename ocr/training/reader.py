@@ -92,6 +92,10 @@ class ReaderTask:
             return (0, 0.06, 0.3)
         return (0, 0.3) if self.plan.from_scratch or len(self.real) > 3000 else (0, 0.04, 0.1, 0.2, 0.35, 0.6)
 
+    def reshape(self, parts: Mapping[str, Any]) -> None:
+        network = Reader(parts["trunk"], parts["cuts"], self.network.classes)  # the classes follow the alphabet
+        self.model, self.synthetic = replace(self.model, network=network), replace(self.synthetic, gap=network.gap)
+
     def source(self, phase: int) -> ReaderSource:
         if not self.real or (self.plan.random_start and not phase):
             return self.synthetic

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ocr.errors import InputError
+from ocr.model import built
 from ocr.storage import has_part, open_part, save_part
 from ocr.training.gradients import array_module
 from ocr.training.loop import CHECKPOINTS, Run
@@ -28,7 +29,10 @@ def train(part: str, folder: Path, report: Report, resume: bool = False, **optio
     if not resuming and has_part(folder, part) and not _same_part(folder, base_model(plan), part):
         raise InputError(f"{folder}: it holds another {part}, which would be lost; name another folder")
     array_module(plan.device)
-    run = Run(make_task(plan, report), folder, plan, report)
+    task = make_task(plan, report)
+    if resuming and (parts := _stored_network(folder, part)):
+        task.reshape(parts)
+    run = Run(task, folder, plan, report)
     if resuming:
         run.resume()
     other = "reader" if part == "detector" else "detector"
@@ -43,6 +47,16 @@ def train(part: str, folder: Path, report: Report, resume: bool = False, **optio
 def _stored_plan(folder: Path, part: str) -> Plan:
     with open_part(folder / CHECKPOINTS, part) as stored:
         return Plan(**stored.description["plan"])
+
+
+def _stored_network(folder: Path, part: str) -> dict[str, Any] | None:
+    """The layers of the checkpoint or, if it does not describe them, of the model that its run wrote."""
+    for place in (folder / CHECKPOINTS, folder):
+        if has_part(place, part):
+            with open_part(place, part) as stored:
+                if "network" in stored.description:
+                    return built(stored.description["network"])
+    return None
 
 
 def _same_part(one: Path, other: Path, part: str) -> bool:

@@ -37,6 +37,9 @@ class Task(Protocol):
     def phases(self) -> tuple[float, ...]:
         """The shares of the run, from 0, at which `source` is called anew."""
 
+    def reshape(self, parts: Mapping[str, Any]) -> None:
+        """Take these as the network's children: a run resumes with its own layers, whatever the defaults now are."""
+
     def source(self, phase: int) -> Source: ...
 
     def validate(self) -> dict[str, float]:

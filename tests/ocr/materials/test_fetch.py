@@ -82,6 +82,12 @@ def test_fetch_lays_out_fonts_and_backgrounds_with_their_licences(clients, tmp_p
         assert background.size == (800, 200)
 
 
+def test_a_file_that_is_woff2_only_by_name_is_passed_over(clients, tmp_path):
+    clients.packages["@expo-google-fonts/exo"]["package/files/exo-latin-900-normal.woff2"] = b"\x80\x01%!PS-AdobeFont"
+    assert fetch.fetch(tmp_path) == []
+    assert len(load_faces([tmp_path / "fonts/plain/exo"])) == 2
+
+
 def test_a_missing_package_fails_alone_and_is_all_that_a_second_run_asks_for(clients, tmp_path):
     walls = clients.packages.pop("walls")
     result = CliRunner().invoke(fetch_command, [str(tmp_path)])

@@ -118,6 +118,28 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     assert all(np.array_equal(whole[name], parts[name]) for name in whole)
 
 
+@pytest.mark.parametrize("described", [True, False])
+def test_a_run_resumes_with_its_own_layers_after_the_defaults_change(tmp_path, monkeypatch, described):
+    new = Reader.new
+
+    def shallower(characters):
+        reader = new(characters)
+        del reader.trunk.layers[-1]
+        return reader
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Reader, "new", shallower)
+        train("reader", "-o", tmp_path, "--from-scratch", "--minutes", 0.02)
+    before = ReaderModel.load(tmp_path)
+    if not described:
+        path = tmp_path / "checkpoints/reader.json"
+        path.write_text(json.dumps({k: v for k, v in json.loads(path.read_bytes()).items() if k != "network"}))
+    assert train("reader", "-o", tmp_path, "--resume", "--minutes", 0.05).exit_code == 0
+    after = ReaderModel.load(tmp_path)
+    assert after.network.state().keys() == before.network.state().keys()
+    assert after.training["steps"] > before.training["steps"]
+
+
 def test_fine_tuning_reports_both_scores_and_lists_wrong_labels(tmp_path, materials):
     write_samples(tmp_path / "data", generate.words(materials, 14, seed=1), "crops")
     (tmp_path / "data/truth.jsonl").unlink()
