@@ -37,7 +37,7 @@ class _View:
         scale = float((VIEW / (room * np.ptp(points, axis=0) + 4)).min())
         return cls((points.min(axis=0) + points.max(axis=0) - np.divide(VIEW, scale)) / 2, scale)
 
-    def cut(self, image: np.ndarray, stride: int, outside: float) -> np.ndarray:
+    def cut(self, image: np.ndarray, stride: float, outside: float) -> np.ndarray:
         """The view of an image that has a pixel for every `stride` of the photo's."""
         x, y = (
             ((np.arange(n) + 0.5) / self.scale + at) / stride - 0.5 for n, at in zip(VIEW, self.origin, strict=True)

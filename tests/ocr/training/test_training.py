@@ -120,15 +120,13 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("described", [True, False])
 def test_a_run_resumes_with_its_own_layers_after_the_defaults_change(tmp_path, monkeypatch, described):
-    new = Reader.new
-
-    def shallower(characters):
-        reader = new(characters)
-        del reader.trunk.layers[-1]
+    def deeper(characters):
+        reader = tiny_reader(characters)
+        reader.trunk.layers.append(nn.Residual(nn.Conv(32, 32, (1, 3))))
         return reader
 
     with monkeypatch.context() as patch:
-        patch.setattr(Reader, "new", shallower)
+        patch.setattr(Reader, "new", deeper)
         train("reader", "-o", tmp_path, "--from-scratch", "--minutes", 0.02)
     before = ReaderModel.load(tmp_path)
     if not described:
