@@ -22,6 +22,7 @@ from synth.text import Writer
 BATCH_WIDTH = 7168  # pixels of strip
 CUT_DEVIATION = 1.5  # of the bump that marks a cut, in pixels
 _LOOK_ALIKES = {"O": "0", "o": "0", "0": "O", "I": "1", "l": "1", "1": "Il", "S": "5", "5": "S", "B": "8", "8": "B"}
+_TWINS = {"O": "0", "0": "O", "1": "I", "I": "1"} | {char: char.swapcase() for char in "csvwxzCSVWXZ"}
 _ALONG = np.linspace(-1, 1, 7)  # the rungs of a real line's band
 
 
@@ -93,6 +94,10 @@ class ReaderSource:
         size = rng.randint(24, 130), 32
         patches = [paint.photo_patch(self.writer.materials, rng, size, (0.5, 2.5)) for _ in range(rng.choice((1, 6)))]
         patch = max(patches, key=_likeness_to_text)
+        if rng.random() < 0.25:  # a grille, a chain or a honeycomb
+            unit = patch[:, : rng.randint(4, 16)]
+            unit = np.hstack([unit, unit[:, ::-1]]) if rng.random() < 0.6 else unit
+            patch = np.tile(np.vstack([unit[::2], unit[::-2]]) if rng.random() < 0.5 else unit, (1, 7, 1))
         return Lesson(self._whole(patch, rng).pixels, "", np.empty(0))
 
     def _real(self, line: RealLine, alignment: Alignment, rng: Random) -> Lesson:
@@ -149,7 +154,9 @@ def generated_line(writer: Writer, rng: Random, rare: str = "") -> Sample | None
     elif roll < 0.13:  # accents are many and small, so they need more than their share, in good print
         texts = (writer.line(rng, rng.choice((1, 2, 2)), 0.95) for _ in range(12))
         text, printed, snug = max(texts, key=lambda text: sum(c > "z" for c in text) / (len(text) + 8)), True, True
-    elif roll < 0.72:
+    elif roll < 0.2:  # in codes, only a glyph's shape beside its neighbours' tells 0 from O, and x from X
+        text, printed, snug = _muddled(writer, rng), True, True
+    elif roll < 0.74:
         text, printed, snug = writer.line(rng, 1, 0.76), rng.random() < 0.1, rng.random() < 0.25
     else:
         printed, snug = rng.random() < 0.5, rng.random() < 0.8
@@ -160,6 +167,17 @@ def generated_line(writer: Writer, rng: Random, rare: str = "") -> Sample | None
         place = rng.choice((0, len(text), rng.randint(0, len(text))))
         text = text[:place] + rng.choice(rare) + text[place:]
     return crop(text, writer, rng, printed, snug)
+
+
+def _muddled(writer: Writer, rng: Random) -> str:
+    """Text rich in twins, each of which is as likely to be one as the other."""
+    texts = (writer.line(rng, rng.choice((1, 2, 2)), 0.45) for _ in range(5))
+    text = max(
+        texts, key=lambda text: (3 * sum(map(text.count, "O0")) + len(set(text) & _TWINS.keys())) / (len(text) + 8)
+    )
+    swaps = _TWINS if rng.random() < 0.25 else {"O": "0", "0": "O"}
+    twins = (swaps.get(char, char) if rng.random() < 0.5 else char for char in text)
+    return "".join(twin if twin in writer.materials.alphabet else char for char, twin in zip(text, twins, strict=True))
 
 
 def _with_look_alike(text: str, alphabet: str, rng: Random) -> str:
