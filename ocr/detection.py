@@ -19,8 +19,8 @@ class Detector(Protocol):
 
 @dataclass(frozen=True)
 class DetectorSettings:
-    gate: float = 0.7  # the probability of text that a group of cells must reach to be looked at
-    threshold: float = 0.35  # of a positive window
+    gate: float = 0.8  # the probability of text that a group of cells must reach to be looked at
+    threshold: float = 0.45  # of a positive window
     least_score: float = 0.55  # of a region
     least_height: float = 5.5  # of text in the image itself
     heights: tuple[float, float] = (10.0, 44.0)  # of text that a level answers for, in its own pixels
