@@ -48,6 +48,8 @@ class Pipeline:
     @classmethod
     def load(cls, model: str | PathLike[str] | None = None) -> "Pipeline":
         """The pipeline of a model folder; by default, of the bundled model."""
+        # Once glibc has freed a block this large, it reuses the networks' temporaries and stops faulting them in anew.
+        np.empty(31 << 20, np.uint8)
         folder = BUNDLED if model is None else Path(model)
         detector = DetectorModel.load(folder)
         network = detector.network.folded()
