@@ -132,7 +132,8 @@ class _Certain(Calibration):
 
 
 def true_detection(pipeline: Pipeline, truth: Truth) -> Pipeline:
-    return replace(pipeline, detector=TrueDetector(truth))
+    """The fitter is the detector's window too, so it must not move a true box."""
+    return replace(pipeline, detector=TrueDetector(truth), fitter=None)
 
 
 def true_segmentation(pipeline: Pipeline, truth: Truth) -> Pipeline:

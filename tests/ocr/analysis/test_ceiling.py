@@ -3,6 +3,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
@@ -13,7 +14,10 @@ from ocr.analysis.running import Runner
 from ocr.analysis.truth import TrueLine, true_lines
 from ocr.datasets import Example
 from ocr.page import Char, Line, Word
+from ocr.pipeline import Pipeline
+from ocr.pyramid import Pyramid
 from ocr.strips import Strip
+from ocr.views import SURE
 
 STAGES = ["detection", "segmentation", "classification"]
 
@@ -131,3 +135,12 @@ def test_a_false_alarm_belongs_to_detection(toy, toy_set):
     fewer = replace(dataset, examples=tuple(replace(e, lines=e.lines[1:]) for e in dataset.examples))
     misses = analyse(fewer, Runner(toy)).misses()
     assert [(miss.stage, miss.outcome.truth, len(miss.outcome.read)) for miss in misses] == [("detection", "", 3)] * 8
+
+
+def test_a_true_region_is_not_fitted_again():
+    band = geometry.box_band(120, 32) + 40
+    truth, pixels = oracles.Truth([TrueLine("word", band, None)]), np.full((112, 200, 3), 255, np.uint8)
+    cv2.putText(pixels, "x7#q", (45, 80), cv2.FONT_HERSHEY_SIMPLEX, 1.4, (0, 0, 0), 3)  # its feet are cut off
+    (reading,) = oracles.true_detection(Pipeline.load(), truth).readings(Pyramid(pixels))
+    assert reading.confidence < SURE
+    assert np.array_equal(reading.region.band, band)
