@@ -63,7 +63,7 @@ def sign(writer: Writer, rng: Random) -> Plate | None:
 
 def _block(writer: Writer, rng: Random) -> Lettering | None:
     texts = [writer.line(rng, rng.choice((1, 1, 1, 2, 2, 3)), 0.8) for _ in range(rng.choice((1, 1, 1, 2, 3)))]
-    if rng.random() < 0.03 and texts[0][0].isalnum() and not writer.materials.texts:  # a platform, a car park's P
+    if rng.random() < 0.05 and texts[0][0].isalnum() and not writer.materials.texts:  # a platform, a car park's P
         texts = [texts[0][0]]
     if not (style := writer.materials.style_for("".join(texts), rng)):
         return None

@@ -95,7 +95,8 @@ class Style:
     @classmethod
     def draw(cls, face: Face, rng: Random, printed: bool = False, typographic_share: float = 0.35) -> "Style":
         roll = 1.0 if printed else rng.random()
-        tracking = rng.uniform(5, 22) if roll < 0.06 else rng.uniform(-2.5, 5) if roll < 0.45 else rng.uniform(-0.6, 1)
+        usual = (-2.5, 5) if roll < 0.47 else (-0.6, 1)
+        tracking = rng.triangular(4, 36, 4) if roll < 0.09 else rng.uniform(*usual)
         bounce = rng.uniform(1, 3) if not printed and rng.random() < 0.03 else 0
         space = rng.uniform(0.75 if printed else 0.9, 1.15) if rng.random() < 0.75 else rng.uniform(1, 2)
         return cls(face, tracking, space, rng.random() < 0.7, bounce, rng.random() < typographic_share)

@@ -11,6 +11,7 @@ from ocr.networks import CUT_STRIDE, Row, span_probes
 from ocr.pyramid import Pyramid
 from ocr.segmentation import cuts_between
 from ocr.strips import COLUMN, Strip, StripGeometry
+from ocr.training import twins
 from ocr.training.alignment import Alignment
 from ocr.training.real import RealLine
 from ocr.training.task import Batch
@@ -21,8 +22,8 @@ from synth.text import Writer
 
 BATCH_WIDTH = 7168  # pixels of strip
 CUT_DEVIATION = 1.5  # of the bump that marks a cut, in pixels
+STRESS = 4  # spans of each stressed character
 _LOOK_ALIKES = {"O": "0", "o": "0", "0": "O", "I": "1", "l": "1", "1": "Il", "S": "5", "5": "S", "B": "8", "8": "B"}
-_TWINS = {"O": "0", "0": "O", "1": "I", "I": "1"} | {char: char.swapcase() for char in "csvwxzCSVWXZ"}
 _ALONG = np.linspace(-1, 1, 7)  # the rungs of a real line's band
 
 
@@ -34,6 +35,7 @@ class Lesson:
     text: str
     cuts: np.ndarray
     legible: bool = True  # if not, its characters are each "nothing"
+    stressed: str = ""  # characters that count several times
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,8 @@ class ReaderSource:
     def lesson(self, rng: Random) -> Lesson | None:
         if self.real and rng.random() < self.real_share:
             return self._real(*rng.choice(self.real), rng)
-        return self._texture(rng) if rng.random() < 0.035 else self.synthetic(rng)
+        roll = rng.random()
+        return self._texture(rng) if roll < 0.035 else self._twins(rng) if roll < 0.12 else self.synthetic(rng)
 
     def _whole(self, image: np.ndarray, rng: Random) -> Strip:
         band = geometry.box_band(image.shape[1], len(image))
@@ -87,6 +90,12 @@ class ReaderSource:
         if len(line.text) > 3 and rng.random() < 0.02:  # upside down, which must not read as confident nonsense
             return Lesson(strip.pixels[::-1, ::-1], line.text[::-1], strip.width - cuts[::-1], legible=False)
         return Lesson(strip.pixels, line.text, cuts)
+
+    def _twins(self, rng: Random) -> Lesson | None:
+        if (sample := twins.drill(self.writer, rng)) is None:
+            return None
+        strip = self._whole(sample.image, rng)
+        return Lesson(strip.pixels, sample.text, cuts_between(strip, sample.lines[0].boxes), stressed=twins.HARDEST)
 
     def _texture(self, rng: Random) -> Lesson | None:
         if not self.writer.materials.backgrounds:
@@ -151,12 +160,12 @@ def generated_line(writer: Writer, rng: Random, rare: str = "") -> Sample | None
     roll = rng.random()
     if roll < 0.02:
         text, printed, snug = writer.character(rng), rng.random() < 0.2, False
-    elif roll < 0.13:  # accents are many and small, so they need more than their share, in good print
+    elif roll < 0.04:  # a platform, a car park's P
+        text, printed, snug = writer.line(rng, 1, 0.6)[0], False, True
+    elif roll < 0.14:  # accents are many and small, so they need more than their share, in good print
         texts = (writer.line(rng, rng.choice((1, 2, 2)), 0.95) for _ in range(12))
         text, printed, snug = max(texts, key=lambda text: sum(c > "z" for c in text) / (len(text) + 8)), True, True
-    elif roll < 0.2:  # in codes, only a glyph's shape beside its neighbours' tells 0 from O, and x from X
-        text, printed, snug = _muddled(writer, rng), True, True
-    elif roll < 0.74:
+    elif roll < 0.73:
         text, printed, snug = writer.line(rng, 1, 0.76), rng.random() < 0.1, rng.random() < 0.25
     else:
         printed, snug = rng.random() < 0.5, rng.random() < 0.8
@@ -167,17 +176,6 @@ def generated_line(writer: Writer, rng: Random, rare: str = "") -> Sample | None
         place = rng.choice((0, len(text), rng.randint(0, len(text))))
         text = text[:place] + rng.choice(rare) + text[place:]
     return crop(text, writer, rng, printed, snug)
-
-
-def _muddled(writer: Writer, rng: Random) -> str:
-    """Text rich in twins, each of which is as likely to be one as the other."""
-    texts = (writer.line(rng, rng.choice((1, 2, 2)), 0.45) for _ in range(5))
-    text = max(
-        texts, key=lambda text: (3 * sum(map(text.count, "O0")) + len(set(text) & _TWINS.keys())) / (len(text) + 8)
-    )
-    swaps = _TWINS if rng.random() < 0.25 else {"O": "0", "0": "O"}
-    twins = (swaps.get(char, char) if rng.random() < 0.5 else char for char in text)
-    return "".join(twin if twin in writer.materials.alphabet else char for char, twin in zip(text, twins, strict=True))
 
 
 def _with_look_alike(text: str, alphabet: str, rng: Random) -> str:
@@ -218,7 +216,8 @@ def _spans(lesson: Lesson, alphabet: str, rng: Random) -> tuple[np.ndarray, list
         left, right = cuts[i : i + 2]
         size = right - left
         slack = min(0.1 * size, 1.6)
-        found.append((left + rng.gauss(0, slack), right + rng.gauss(0, slack), label))
+        for _ in range(STRESS if label != nothing and alphabet[label] in lesson.stressed else 1):
+            found.append((left + rng.gauss(0, slack), right + rng.gauss(0, slack), label))
         if size > 8 and rng.random() < 0.3:  # a part of it
             split = left + size * rng.uniform(0.33, 0.67)
             start, end = rng.choice(((left, split), (split, right)))
