@@ -7,8 +7,9 @@ from functools import cached_property
 
 from ocr.ngram import BOUNDARY, LAST_SYMBOL, NGram
 
-# The contexts of the letters and of the shapes, the open word's gain, and the part of that gain already granted.
-State = tuple[int, int, float, float]
+# The contexts of the letters and of the shapes, the open word's gain from each, and what it was already granted.
+State = tuple[int, int, float, float, float]
+_CODE = -1  # for the letters' context
 
 
 def letter_symbols(alphabet: str) -> dict[str, int]:
@@ -41,13 +42,16 @@ class PriorSettings:
 
 @dataclass(frozen=True)
 class Prior:
-    """Scores a word by two n-grams: one over each run of letters, and one over its shape, such as Aaaa or 99.99."""
+    """Scores a word by two n-grams: one over each run of letters, and one over its shape, such as Aaaa or 99.99.
+
+    A digit straight after a letter makes the word a code, whose spelling counts for nothing.
+    """
 
     alphabet: str
     letters: NGram
     shapes: NGram
     settings: PriorSettings = field(default_factory=PriorSettings)
-    start = (BOUNDARY, BOUNDARY, 0.0, 0.0)
+    start = (BOUNDARY, BOUNDARY, 0.0, 0.0, 0.0)
     sway = 0.0
 
     @cached_property
@@ -58,18 +62,21 @@ class Prior:
         return {char: (letters.get(char, BOUNDARY), shapes.get(char, BOUNDARY)) for char in self.alphabet}
 
     def step(self, state: State, char: str) -> tuple[State, float]:
-        (letters, shapes, gain, granted), settings = state, self.settings
+        (letters, shapes, spelling, form, granted), settings = state, self.settings
         letter, shape = self._symbols.get(char, (BOUNDARY, BOUNDARY))
-        if letter != BOUNDARY or letters != BOUNDARY:
+        if letters == _CODE or (letters != BOUNDARY and char.isdigit()):
+            letters, spelling = _CODE, 0.0
+        elif letter != BOUNDARY or letters != BOUNDARY:
             following, log_p = self.letters.step(letters, letter)
             letters = BOUNDARY if letter == BOUNDARY else following
-            gain += settings.letter_weight * (log_p + settings.letter_bonus)
+            spelling += settings.letter_weight * (log_p + settings.letter_bonus)
         if shape != BOUNDARY or (char == " " and shapes != BOUNDARY):
             shapes, log_p = self.shapes.step(shapes, shape)
-            gain += settings.shape_weight * (log_p + settings.shape_bonus)
+            form += settings.shape_weight * (log_p + settings.shape_bonus)
+        gain = spelling + form
         # A mixture with "anything goes", whose log is a soft maximum.
         total = max(gain, -settings.floor) + math.log1p(math.exp(-abs(gain + settings.floor)))
-        return self.start if char == " " else (letters, shapes, gain, total), total - granted
+        return self.start if char == " " else (letters, shapes, spelling, form, total), total - granted
 
     def accepts(self, state: State) -> bool:
         return True
