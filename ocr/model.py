@@ -54,7 +54,7 @@ class ReaderSettings:
     cut_threshold: float = 0.04  # the least probability of a cut that is tried
     skips: int = 2  # the most cuts that a span passes over
     cut_weight: float = 1.0
-    min_confidence: float = 0.4
+    min_confidence: float = 0.43
 
 
 @dataclass(frozen=True)

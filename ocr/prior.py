@@ -7,8 +7,9 @@ from functools import cached_property
 
 from ocr.ngram import BOUNDARY, LAST_SYMBOL, NGram
 
-# The contexts of the letters and of the shapes, the open word's gain from each, and what it was already granted.
-State = tuple[int, int, float, float, float]
+# The contexts of the letters and of the shapes, the open word's gain from each, what it was already granted, and
+# whether it ends in a letter (1), a digit (-1) or neither (0).
+State = tuple[int, int, float, float, float, int]
 _CODE = -1  # for the letters' context
 
 
@@ -37,7 +38,8 @@ class PriorSettings:
     letter_bonus: float = 2.9  # added to each log-probability, so that long words are not at a loss
     shape_weight: float = 0.5
     shape_bonus: float = 0.7
-    floor: float = 4.0  # the most, in nats, that any word can lose: clear print always wins
+    floor: float = 4.0  # the most, in nats, that any word can lose by the n-grams: clear print always wins
+    switch: float = 1.0  # the cost of a letter next to a digit: even in codes, each tends to come in runs
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Prior:
     letters: NGram
     shapes: NGram
     settings: PriorSettings = field(default_factory=PriorSettings)
-    start = (BOUNDARY, BOUNDARY, 0.0, 0.0, 0.0)
+    start = (BOUNDARY, BOUNDARY, 0.0, 0.0, 0.0, 0)
     sway = 0.0
 
     @cached_property
@@ -62,9 +64,10 @@ class Prior:
         return {char: (letters.get(char, BOUNDARY), shapes.get(char, BOUNDARY)) for char in self.alphabet}
 
     def step(self, state: State, char: str) -> tuple[State, float]:
-        (letters, shapes, spelling, form, granted), settings = state, self.settings
+        (letters, shapes, spelling, form, granted, last), settings = state, self.settings
         letter, shape = self._symbols.get(char, (BOUNDARY, BOUNDARY))
-        if letters == _CODE or (letters != BOUNDARY and char.isdigit()):
+        kind = char.isalpha() - char.isdigit()
+        if letters == _CODE or (last, kind) == (1, -1):
             letters, spelling = _CODE, 0.0
         elif letter != BOUNDARY or letters != BOUNDARY:
             following, log_p = self.letters.step(letters, letter)
@@ -76,7 +79,8 @@ class Prior:
         gain = spelling + form
         # A mixture with "anything goes", whose log is a soft maximum.
         total = max(gain, -settings.floor) + math.log1p(math.exp(-abs(gain + settings.floor)))
-        return self.start if char == " " else (letters, shapes, spelling, form, total), total - granted
+        change = total - granted - settings.switch * (last * kind < 0)
+        return self.start if char == " " else (letters, shapes, spelling, form, total, kind), change
 
     def accepts(self, state: State) -> bool:
         return True

@@ -78,6 +78,12 @@ def test_spelling_does_not_count_in_a_code(with_prior, start, end):
     assert read(with_prior, places) == start + end
 
 
+@pytest.mark.parametrize(("text", "read_as"), [("X7K9-41?5", "0"), ("X7K9-QZ?J", "O")])
+def test_a_doubtful_twin_in_a_code_follows_its_neighbours(with_prior, text, read_as):
+    twin = {"0": 0.55, "O": 0.55} | {read_as: 0.45}
+    assert read(with_prior, [twin if char == "?" else char for char in text]) == text.replace("?", read_as)
+
+
 @pytest.mark.parametrize("text", ["teh", "recieve", "X7K9-00B8", "W0RLD", "a_b/x?id=42&x=y", "gęślą"])
 def test_the_prior_leaves_clear_print_alone(with_prior, text):
     rivals = {"0": "O", "8": "B", "e": "a", "h": "n", "ę": "e"}
