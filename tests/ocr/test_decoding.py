@@ -74,7 +74,7 @@ def test_the_prior_has_less_say_where_the_rest_of_the_line_is_clear(with_prior, 
 
 @pytest.mark.parametrize(("start", "end"), [("AB12-", "M0DEL"), ("OLD-", "MODEL"), ("24-", "MODEL")])
 def test_spelling_does_not_count_in_a_code(with_prior, start, end):
-    places = [{"0": 0.8, "O": 0.2} if char == "?" else {char: 0.9} for char in start + "M?DEL"]
+    places = [{"0": 0.95, "O": 0.05} if char == "?" else {char: 0.9} for char in start + "M?DEL"]
     assert read(with_prior, places) == start + end
 
 
