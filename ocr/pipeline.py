@@ -103,7 +103,7 @@ class Pipeline:
 
     def recognise(self, image: Pyramid, regions: Sequence[Region], cropped: bool = False) -> list[Reading]:
         """Read each region as it faces. The regions of a `cropped` image have their margins already."""
-        strips = [self.strips.cut(image, r.band if cropped else self.strips.padded(r.band)) for r in regions]
+        strips = [self.strips.cut(image, r.band if cropped else self.strips.padded(r.band), r.stretch) for r in regions]
         batches = list(batched(zip(regions, strips, strict=True), BATCH))
         return [*chain(*shared_map(partial(self._read_batch, force=cropped), batches))]
 

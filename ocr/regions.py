@@ -23,6 +23,7 @@ class Region:
     score: float = 1.0  # the probability that it is text
     facing: float = 1.0  # from 0 to 1, how sure its direction is; 1 only where it is known
     level: int = 0  # of the pyramid; regions of different levels may be rival views of the same text
+    stretch: float = 1.0  # how much wider than usual its strip is cut
 
 
 def cores(maps: np.ndarray, threshold: float) -> Iterator[tuple[np.ndarray, np.ndarray]]:

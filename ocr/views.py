@@ -1,5 +1,6 @@
 """A second look, at other views of a region, where its first reading is unsure or its ink is cut off."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -15,22 +16,31 @@ Fit = Callable[[np.ndarray, float], Region | None]  # `Fitter.fit`, for one imag
 
 SURE = 0.8  # the confidence above which a reading gets no second look
 HOPELESS = 0.05  # and below which a detected region gets none
+STRETCH = 1.3  # of a wider view
 
 
 def second_look(
     first: Sequence[Reading], read: Read, views: Callable[[Reading], Iterator[tuple[Region, float]]]
 ) -> list[Reading]:
-    """Read the other `views` of each reading's region too, and keep the most confident.
+    """Read the other `views` of each reading's region too, and let the readings vote.
 
-    A view comes with a handicap: by how much more confident than the first reading it must be.
+    A view comes with a handicap, which is taken off its confidence.
     """
-    best, merit = list(first), [reading.confidence for reading in first]
+    votes = [[(reading.confidence, reading)] for reading in first]
     found = shared_map(lambda reading: list(views(reading)), first)
-    others = [(i, view, handicap) for i, own in enumerate(found) for view, handicap in own if merit[i] + handicap < 1]
+    others = [(i, view, cost) for i, own in enumerate(found) for view, cost in own if first[i].confidence + cost < 1]
     for (i, _, handicap), reading in zip(others, read([view for _, view, _ in others]), strict=True):
-        if reading.confidence - handicap > merit[i]:
-            best[i], merit[i] = reading, reading.confidence - handicap
-    return best
+        votes[i].append((max(reading.confidence - handicap, 0), reading))
+    return [_elected(own) for own in votes]
+
+
+def _elected(votes: Sequence[tuple[float, Reading]]) -> Reading:
+    """The surest reading of the text that has most support, case and spaces aside."""
+    support: defaultdict[str, float] = defaultdict(float)
+    texts = [reading.text.casefold().replace(" ", "") for _, reading in votes]
+    for text, (merit, _) in zip(texts, votes, strict=True):
+        support[text] += merit**2
+    return votes[max(range(len(votes)), key=lambda i: (support[texts[i]], votes[i][0]))][1]
 
 
 def region_views(fit: Fit, reading: Reading) -> Iterator[tuple[Region, float]]:
@@ -55,10 +65,16 @@ def _cut_off(pixels: np.ndarray) -> tuple[bool, bool]:
 
 
 def fitted_crop(fit: Fit, reading: Reading) -> Iterator[tuple[Region, float]]:
-    """An unsure ready crop, along the line that runs through it."""
-    fitted = fit(reading.region.band, 0.65) if reading.confidence < SURE else None
+    """An unsure ready crop along the line that runs through it, and drawn wider and narrower."""
+    if reading.confidence >= SURE:
+        return
+    region, fitted = reading.region, fit(reading.region.band, 0.65)
     if fitted and geometry.direction(fitted.band)[0] > 0:
-        yield replace(reading.region, band=geometry.grown(fitted.band, 0.35, 0.12, 0.35, 0.12)), 0.03
+        yield replace(region, stretch=STRETCH), 0.03
+        region = replace(region, band=geometry.grown(fitted.band, 0.35, 0.12, 0.35, 0.12))
+        yield region, 0.03
+    for stretch in (STRETCH, 1 / STRETCH):
+        yield replace(region, stretch=stretch), 0.03
 
 
 def turned_crop(whole: Region, _: Reading) -> Iterator[tuple[Region, float]]:

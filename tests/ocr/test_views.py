@@ -8,15 +8,16 @@ import pytest
 
 from ocr import geometry
 from ocr.regions import Region
-from ocr.views import fitted_crop, region_views, second_look
+from ocr.views import STRETCH, fitted_crop, region_views, second_look
 
 
-def reading(confidence, score=0.9, ink=None):
+def reading(confidence, score=0.9, ink=None, text=None):
     pixels = np.full((32, 200), -0.4, np.float32)
     if ink is not None:
         pixels[ink] = 3
     region = Region(geometry.box_band(200, 20), score)
-    return SimpleNamespace(confidence=confidence, region=region, strip=SimpleNamespace(pixels=pixels))
+    strip = SimpleNamespace(pixels=pixels)
+    return SimpleNamespace(confidence=confidence, region=region, strip=strip, text=text or str(confidence))
 
 
 FITTED = geometry.box_band(200, 10) + 3
@@ -50,7 +51,12 @@ def test_a_fit_that_fails_or_faces_the_other_way_is_no_view(fitted):
 
 @pytest.mark.parametrize(
     ("confidence", "fitted", "views"),
-    [(0.95, FITTED, []), (0.2, FITTED, [(1.8, 14.2)]), (0.2, geometry.turned(FITTED), []), (0.2, None, [])],
+    [
+        (0.95, FITTED, []),
+        (0.2, FITTED, [(0, 20), *[(1.8, 14.2)] * 3]),
+        (0.2, geometry.turned(FITTED), [(0, 20)] * 2),
+        (0.2, None, [(0, 20)] * 2),
+    ],
 )
 def test_an_unsure_crop_is_fitted(confidence, fitted, views):
     assert tops_and_bottoms(reading(confidence), fitted_crop, fitted) == views
@@ -61,3 +67,12 @@ def test_another_view_must_be_clearly_surer(first, other, kept):
     views = partial(region_views, lambda *_: Region(FITTED))
     (best,) = second_look([reading(first)], lambda regions: [reading(other) for _ in regions], views)
     assert best.confidence == kept
+
+
+def test_views_that_agree_outvote_a_surer_one():
+    def read(regions):
+        assert sorted(region.stretch for region in regions) == [1 / STRETCH, STRETCH]
+        return [reading(0.6, text="SALE"), reading(0.65, text="Sa le")]
+
+    (best,) = second_look([reading(0.7, text="BALE")], read, partial(fitted_crop, lambda *_: None))
+    assert best.text == "Sa le"
