@@ -68,6 +68,9 @@ def prior(pipeline, _, faces):
     texts = {
         "random codes": ["".join(rng.choices(string.ascii_uppercase + string.digits * 2, k=8)) for _ in range(600)],
         "non-English words": rng.sample(foreign, 600),
+        "English words with one letter changed": [
+            misspelt(word, Random(word)) for word in Random(1).sample(words(lambda language: language == "en"), 600)
+        ],
     }
     without = replace(pipeline, decoder=replace(pipeline.decoder, guides=()))
     for name, own in texts.items():
@@ -75,6 +78,11 @@ def prior(pipeline, _, faces):
         for label, reader in (("with", pipeline), ("without", without)):
             exact = [reader.read(crop, cropped=True).text == text for crop, text in crops]
             yield f"{name} read exactly, {label} the prior", 100 * np.mean(exact)
+
+
+def misspelt(word, rng):
+    place = rng.randrange(len(word))
+    return word[:place] + rng.choice(string.ascii_lowercase) + word[place + 1 :]
 
 
 def pages(pipeline, _, faces):

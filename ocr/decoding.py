@@ -53,9 +53,9 @@ class Decoder:
     allowed: str | None = None  # besides the space
     cut_weight: float = 1.0
     beam: int = 8
-    reach: float = 6.0  # nats behind the best path within which a character is tried: the prior overrules no more
-    trust: float = 1.5  # in clear print, the classifier's scores count this much more against guides of no sway
-    clear: float = 0.02  # the doubt in a typical character, in nats, at which half of that is given
+    reach: float = 9.0  # nats behind the best path within which a character is tried: the prior overrules no more
+    trust: float = 2.75  # in clear print, the classifier's scores count this much more against guides of no sway
+    clear: float = 0.007  # the doubt in a typical character, in nats, at which half of that is given
     illegible: float = 0.8  # the mean doubt in a character above which a strip of a photo is not worth a search
 
     def decode(self, lattice: Segmentation, log_p: np.ndarray, alphabet: str, force: bool = False) -> list[Choice]:

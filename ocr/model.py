@@ -10,6 +10,7 @@ from core_ml import nn
 from ocr.confidence import Calibration
 from ocr.decoding import Guide
 from ocr.detection import DetectorSettings
+from ocr.lexicon import Lexicon
 from ocr.networks import Cascade, Reader
 from ocr.ngram import NGram
 from ocr.prior import OneScript, Prior, PriorSettings
@@ -66,11 +67,13 @@ class ReaderModel:
     calibration: Calibration = field(default_factory=Calibration)
     settings: ReaderSettings = field(default_factory=ReaderSettings)
     training: dict[str, Any] = field(default_factory=dict)
+    lexicon: Lexicon | None = None
 
     def guides(self) -> tuple[Guide, ...]:
         """What steers the decoder by default."""
         scripts = OneScript(self.alphabet)
-        return (self.prior, scripts) if len(set(scripts.scripts.values()) - {""}) > 1 else (self.prior,)
+        mixed = len(set(scripts.scripts.values()) - {""}) > 1
+        return tuple(guide for guide in (self.prior, self.lexicon, scripts if mixed else None) if guide)
 
     def save(self, folder: Path) -> None:
         description = {
@@ -83,7 +86,8 @@ class ReaderModel:
             "network": layers_of(self.network),
         }
         prior = prefixed("letters", self.prior.letters.arrays) | prefixed("shapes", self.prior.shapes.arrays)
-        save_part(folder, "reader", Part(description, _weights(self.network) | prior))
+        lexicon = prefixed("lexicon", vars(self.lexicon)) if self.lexicon else {}
+        save_part(folder, "reader", Part(description, _weights(self.network) | prior | lexicon))
 
     @classmethod
     def load(cls, folder: Path) -> "ReaderModel":
@@ -101,4 +105,5 @@ class ReaderModel:
                 Calibration(about["calibration"]),
                 ReaderSettings(**about["settings"]),
                 about["training"],
+                Lexicon(**lexicon) if (lexicon := part.under("lexicon")) else None,
             )

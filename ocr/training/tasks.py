@@ -5,15 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ocr import datasets
+from ocr import datasets, images
 from ocr.datasets import Dataset
 from ocr.errors import InputError
+from ocr.lexicon import Lexicon
 from ocr.materials import folder
 from ocr.model import DetectorModel, ReaderModel
 from ocr.prior import script_of
 from ocr.storage import BUNDLED
 from ocr.training import detector, reader
 from ocr.training.alignment import as_read
+from ocr.training.collage import Cutout
 from ocr.training.detector_data import DetectorSource, Photo
 from ocr.training.plan import Plan
 from ocr.training.prior import fit_prior
@@ -78,6 +80,8 @@ def _reader_task(plan: Plan, training: Sequence[Dataset], held_out: Sequence[Dat
             model = ReaderModel(model.network, model.alphabet, model.prior, training=model.training)
     else:
         model = ReaderModel(reader.new_reader(known + added, plan.seed), known + added, fit_prior(general))
+    if plan.from_scratch:
+        model = replace(model, lexicon=Lexicon.of(general.materials.words))
 
     lines, own_lines = (real_lines(part, trusted=not plan.from_scratch) for part in (training, held_out))
     if not plan.from_scratch and (unknown := {char for line in lines for char in line.text} - set(model.alphabet)):
@@ -110,4 +114,6 @@ def _detector_task(plan: Plan, training: Sequence[Dataset], held_out: Sequence[D
     sets = {GENERAL: DetectorSource(general, [], scenes=1, empty_tiles=0)}
     if own := photos(held_out):
         sets = {OWN: DetectorSource(general, own, scenes=0, empty_tiles=0), **sets}
-    return detector.DetectorTask(model, DetectorSource(general, photos(training)), sets)
+    crops = (example.image for dataset in training if dataset.kind == "crops" for example in dataset.examples)
+    cutouts = [cutout for crop in crops if (cutout := Cutout.of(images.load(crop)))]
+    return detector.DetectorTask(model, DetectorSource(general, photos(training), cutouts=cutouts), sets)
