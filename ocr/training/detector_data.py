@@ -1,4 +1,4 @@
-"""Batches for the detector: tiles of real photos, collages and generated scenes, with what each window should say."""
+"""Batches for the detector: tiles of real photos and generated scenes, with what each window should say."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,6 @@ from ocr import geometry, images
 from ocr.datasets import Dataset, Example
 from ocr.networks import CORE, DETECTOR_OUTPUTS, DETECTOR_STRIDE, HEIGHT_UNIT, core_inset
 from ocr.pyramid import Pyramid
-from ocr.training.collage import Cutout, collage
 from ocr.training.real import true_lines
 from ocr.training.task import Batch
 from synth import camera
@@ -51,8 +50,6 @@ class DetectorSource:
     tiles_a_scene: int = 4
     real_tiles: int = 9
     empty_tiles: int = 3
-    cutouts: Sequence[Cutout] = ()
-    collages: int = 2  # where there are cutouts, each takes the place of a real tile
     gpu_size: int = 4
 
     def batch(self, rng: Random, size: int = 1) -> Batch:
@@ -65,17 +62,10 @@ class DetectorSource:
             sample = scene(self.writer, rng, (448, 352), turned=0.05)
             photo = Photo(Pyramid(sample.image), [geometry.straightened(line.band) for line in sample.lines])
             tiles += [tile(photo, rng, generated=True) for _ in range(self.tiles_a_scene)]
-        materials = self.writer.materials
-        collages = self.collages if self.cutouts and materials.backgrounds else 0
-        for _ in range(collages):
-            image, bands = collage(self.cutouts, materials, rng)
-            photo = Photo(Pyramid(image), bands)
-            tiles += [tile(photo, rng, generated=True) for _ in range(3)]
         if self.real:  # a dataset counts by the root of its area
             weights = [math.sqrt(sum(p.image.width * p.image.height for p in photos)) for photos in self.real]
-            chosen = rng.choices(self.real, weights, k=self.real_tiles - collages)
-            tiles += [tile(rng.choice(photos), rng) for photos in chosen]
-        if materials.backgrounds:
+            tiles += [tile(rng.choice(photos), rng) for photos in rng.choices(self.real, weights, k=self.real_tiles)]
+        if (materials := self.writer.materials).backgrounds:
             tiles += [tile(Photo(Pyramid(materials.background(rng))), rng) for _ in range(self.empty_tiles)]
         return tiles
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ocr import datasets, images
+from ocr import datasets
 from ocr.datasets import Dataset
 from ocr.errors import InputError
 from ocr.lexicon import Lexicon
@@ -15,7 +15,6 @@ from ocr.prior import script_of
 from ocr.storage import BUNDLED
 from ocr.training import detector, reader
 from ocr.training.alignment import as_read
-from ocr.training.collage import Cutout
 from ocr.training.detector_data import DetectorSource, Photo
 from ocr.training.plan import Plan
 from ocr.training.prior import fit_prior
@@ -114,6 +113,4 @@ def _detector_task(plan: Plan, training: Sequence[Dataset], held_out: Sequence[D
     sets = {GENERAL: DetectorSource(general, [], scenes=1, empty_tiles=0)}
     if own := photos(held_out):
         sets = {OWN: DetectorSource(general, own, scenes=0, empty_tiles=0), **sets}
-    crops = (example.image for dataset in training if dataset.kind == "crops" for example in dataset.examples)
-    cutouts = [cutout for crop in crops if (cutout := Cutout.of(images.load(crop)))]
-    return detector.DetectorTask(model, DetectorSource(general, photos(training), cutouts=cutouts), sets)
+    return detector.DetectorTask(model, DetectorSource(general, photos(training)), sets)
