@@ -76,10 +76,12 @@ def _reader_task(plan: Plan, training: Sequence[Dataset], held_out: Sequence[Dat
     if base:
         model = reader.with_characters(base, added)
         if plan.warm_start:  # only what was learnt is kept; the settings are the recipe's
-            model = ReaderModel(model.network, model.alphabet, model.prior, training=model.training)
+            model = ReaderModel(
+                model.network, model.alphabet, model.prior, training=model.training, lexicon=model.lexicon
+            )
     else:
         model = ReaderModel(reader.new_reader(known + added, plan.seed), known + added, fit_prior(general))
-    if plan.from_scratch:
+    if plan.from_scratch and not model.lexicon:
         model = replace(model, lexicon=Lexicon.of(general.materials.words))
 
     lines, own_lines = (real_lines(part, trusted=not plan.from_scratch) for part in (training, held_out))

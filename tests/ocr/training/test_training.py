@@ -226,3 +226,8 @@ def test_the_curves_are_plotted(tmp_path):
     points = [loop.Validation(minutes, 1 / (1 + minutes), {"your data": 50 + minutes}) for minutes in range(3)]
     summary.plot_curves("reader", loop.Progress(validations=points, best=2), tmp_path / "curves.png")
     assert images.load(tmp_path / "curves.png").std() > 5
+
+
+def test_a_warm_start_keeps_a_lexicon_larger_than_its_materials_give():
+    task = tasks.make_task(Plan("reader", from_scratch=True, warm_start=True), print)
+    np.testing.assert_array_equal(task.model.lexicon.keys, ReaderModel.load(BUNDLED).lexicon.keys)
