@@ -45,6 +45,14 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True)
 )
 @click.option("--from-scratch", is_flag=True, help="Start from random weights.")
 @click.option("--warm-start", is_flag=True, help="Train as --from-scratch does, but from the weights of --model.")
+@click.option(
+    "--rate-scale",
+    type=click.FloatRange(0, 100, min_open=True),
+    default=1.0,
+    show_default=True,
+    metavar="FACTOR",
+    help="Multiplies the learning rate.",
+)
 @click.option("--resume", is_flag=True, help="Go on from the last checkpoint, with the run's own options.")
 @click.option(
     "--model", type=_FOLDER, metavar="MODEL_DIR", help="The model to start from.  [default: the bundled model]"

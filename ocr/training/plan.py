@@ -18,6 +18,7 @@ class Plan:
     jobs: int = 1
     device: str = "cpu"
     seed: int = 0
+    rate_scale: float = 1.0
 
     @property
     def random_start(self) -> bool:
@@ -26,4 +27,4 @@ class Plan:
     @property
     def rate(self) -> float:
         """Times the usual learning rates. A trained model takes small steps, so as to keep what it knows."""
-        return 1.0 if self.from_scratch else 0.4 if self.add_chars else 0.05
+        return self.rate_scale * (1.0 if self.from_scratch else 0.4 if self.add_chars else 0.05)

@@ -97,6 +97,16 @@ def test_a_warm_start_goes_on_from_a_model_and_keeps_its_record(part, kind, tmp_
         np.testing.assert_array_equal(following.network.parameters()[name], array)
 
 
+def test_the_rate_scale_scales_a_step(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "rate_factor", lambda step, done: step == 1)
+    start, moved = reader.new_reader(ALPHABET, 0).cuts.params["bias"], []
+    for scale in (1, 0.5):
+        train("reader", "-o", tmp_path / str(scale), "--from-scratch", "--minutes", 0.05, "--rate-scale", scale)
+        moved.append(ReaderModel.load(tmp_path / str(scale)).network.cuts.params["bias"] - start)
+    assert np.abs(moved[0]).min() > 0
+    np.testing.assert_allclose(moved[1], moved[0] / 2, rtol=1e-3)
+
+
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     options = "--from-scratch", "--minutes", 0.35, "--seed", 3
     train("reader", "-o", tmp_path / "whole", *options)
